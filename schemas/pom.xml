@@ -1,0 +1,56 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.rollstream</groupId>
+    <artifactId>rollstream</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>rollstream-schemas</artifactId>
+  <description>Avro schemas, generated types, topic definitions and serdes.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <!-- Avro's generator puts annotations where JSpecify's cannot stand, so generated classes use these. -->
+    <dependency>
+      <groupId>org.jetbrains</groupId>
+      <artifactId>annotations</artifactId>
+      <version>26.0.2</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.apache.avro</groupId>
+        <artifactId>avro-maven-plugin</artifactId>
+        <version>${avro.version}</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>idl</goal>
+            </goals>
+          </execution>
+        </executions>
+        <configuration>
+          <stringType>String</stringType>
+          <createNullSafeAnnotations>true</createNullSafeAnnotations>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,36 @@
+package dev.rollstream.schemas;
+
+import java.util.Optional;
+
+/** Names a rollout. As a string it keys every record about that rollout, so all topics are co-partitioned. */
+public record RolloutKey(String cluster, String kind, String namespace, String name) {
+    public static final String FLEET_ROLLOUT = "FleetRollout";
+    private static final String HEARTBEAT = "Heartbeat";
+
+    public static RolloutKey fleet(String cluster, String namespace, String name) {
+        return new RolloutKey(cluster, FLEET_ROLLOUT, namespace, name);
+    }
+
+    /** The key of heartbeats and pulses, which are sent to a partition by number and concern all its rollouts. */
+    public static RolloutKey heartbeat(String cluster, int partition) {
+        return new RolloutKey(cluster, HEARTBEAT, "", Integer.toString(partition));
+    }
+
+    /** Empty unless the text is {@code <cluster>/<kind>/<namespace>/<name>}. */
+    public static Optional<RolloutKey> parse(String text) {
+        String[] parts = text.split("/", -1);
+        if (parts.length != 4 || parts[0].isEmpty() || parts[1].isEmpty() || parts[3].isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(new RolloutKey(parts[0], parts[1], parts[2], parts[3]));
+    }
+
+    public boolean isFleet() {
+        return kind.equals(FLEET_ROLLOUT);
+    }
+
+    @Override
+    public String toString() {
+        return cluster + "/" + kind + "/" + namespace + "/" + name;
+    }
+}

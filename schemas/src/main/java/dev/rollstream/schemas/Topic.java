@@ -1,0 +1,68 @@
+package dev.rollstream.schemas;
+
+import dev.rollstream.schemas.avro.CommandMessage;
+import dev.rollstream.schemas.avro.CommandResult;
+import dev.rollstream.schemas.avro.DeadLetter;
+import dev.rollstream.schemas.avro.ObjectKind;
+import dev.rollstream.schemas.avro.Observation;
+import dev.rollstream.schemas.avro.RolloutState;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.Schema;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.common.config.TopicConfig;
+
+/**
+ * A Kafka topic and the type of its values.
+ *
+ * @param name the name before any prefix
+ * @param config what the topic is created with
+ */
+public record Topic<V extends SpecificRecord>(String name, Class<V> type, Schema schema, Map<String, String> config) {
+    private static final Map<String, String> SHORT_LIVED = keptFor(Duration.ofDays(1));
+    private static final Map<String, String> AUDITED = keptFor(Duration.ofDays(30));
+    private static final Map<String, String> COMPACTED =
+            Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT);
+
+    public static final Topic<Observation> ROLLOUT_EVENTS = observations("rollout-events");
+    public static final Topic<Observation> SET_EVENTS = observations("gameserverset-events");
+    public static final Topic<Observation> SERVER_EVENTS = observations("gameserver-events");
+    public static final Topic<Observation> POD_EVENTS = observations("pod-events");
+    public static final Topic<Observation> NODE_EVENTS = observations("node-events");
+    public static final Topic<CommandMessage> COMMANDS =
+            new Topic<>("rollout-commands", CommandMessage.class, CommandMessage.getClassSchema(), SHORT_LIVED);
+    public static final Topic<CommandResult> RESULTS =
+            new Topic<>("command-results", CommandResult.class, CommandResult.getClassSchema(), SHORT_LIVED);
+    public static final Topic<RolloutState> STATE =
+            new Topic<>("rollout-state", RolloutState.class, RolloutState.getClassSchema(), COMPACTED);
+    public static final Topic<DeadLetter> DEAD_LETTERS =
+            new Topic<>("dead-letters", DeadLetter.class, DeadLetter.getClassSchema(), AUDITED);
+
+    public static final List<Topic<?>> ALL = List.of(
+            ROLLOUT_EVENTS, SET_EVENTS, SERVER_EVENTS, POD_EVENTS, NODE_EVENTS, COMMANDS, RESULTS, STATE, DEAD_LETTERS);
+
+    /** The kinds that ingest publishes. */
+    public static final List<ObjectKind> OBSERVED =
+            List.of(ObjectKind.ROLLOUT, ObjectKind.SET, ObjectKind.SERVER, ObjectKind.POD, ObjectKind.NODE);
+
+    /** The topic that carries objects of this kind. */
+    public static Topic<Observation> of(ObjectKind kind) {
+        return switch (kind) {
+            case ROLLOUT -> ROLLOUT_EVENTS;
+            case SET -> SET_EVENTS;
+            case SERVER -> SERVER_EVENTS;
+            case POD -> POD_EVENTS;
+            case NODE -> NODE_EVENTS;
+            case UNKNOWN -> throw new IllegalArgumentException("no topic carries objects of an unknown kind");
+        };
+    }
+
+    private static Topic<Observation> observations(String name) {
+        return new Topic<>(name, Observation.class, Observation.getClassSchema(), SHORT_LIVED);
+    }
+
+    private static Map<String, String> keptFor(Duration retention) {
+        return Map.of(TopicConfig.RETENTION_MS_CONFIG, Long.toString(retention.toMillis()));
+    }
+}
