@@ -1,0 +1,114 @@
+package dev.rollstream.runtime;
+
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.Topic;
+import dev.rollstream.schemas.UnreadableRecordException;
+import dev.rollstream.schemas.WireFormat;
+import dev.rollstream.schemas.avro.RolloutState;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Follows rollout-state from its beginning, skipping garbage. For one thread. */
+public final class StateReader implements AutoCloseable {
+    /** A rollout's new state, which is empty once it has been deleted. */
+    public record Change(RolloutKey key, Optional<RolloutState> state) {}
+
+    private static final Logger LOG = LoggerFactory.getLogger(StateReader.class);
+    private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+    private final Consumer<String, byte[]> consumer;
+    private final WireFormat<RolloutState> format;
+    private final List<TopicPartition> partitions;
+    private final Map<RolloutKey, RolloutState> states = new HashMap<>();
+
+    public StateReader(KafkaSession session) {
+        this.format = session.format(Topic.STATE);
+        this.partitions = session.partitionsOf(Topic.STATE);
+        // Requests to a broker queue behind a fetch that is waiting for records.
+        this.consumer = session.consumer(Map.of(
+                ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest", ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100));
+        consumer.assign(partitions);
+    }
+
+    /**
+     * Reads to the current end, and gives every rollout's latest state.
+     *
+     * @throws TimeoutException when Kafka stops answering
+     */
+    public Map<RolloutKey, RolloutState> readAll() {
+        Map<TopicPartition, Long> ends = consumer.endOffsets(partitions, PATIENCE);
+        long progressAt = System.nanoTime();
+        long left = leftBefore(ends);
+        while (left > 0) {
+            poll(Duration.ofMillis(50));
+            long leftBefore = left;
+            left = leftBefore(ends);
+            if (left < leftBefore) {
+                progressAt = System.nanoTime();
+            } else if (System.nanoTime() - progressAt > PATIENCE.toNanos()) {
+                throw new TimeoutException("no record came for " + PATIENCE.toSeconds() + " s");
+            }
+        }
+        return Map.copyOf(states);
+    }
+
+    /** The changes since the last call of either method, after waiting at most this long for one. */
+    public List<Change> poll(Duration timeout) {
+        ConsumerRecords<String, byte[]> records = consumer.poll(timeout);
+        List<Change> changes = new ArrayList<>();
+        try {
+            records.forEach(record -> read(record).ifPresent(changes::add));
+        } catch (RuntimeException registryIsAway) {
+            records.partitions()
+                    .forEach(partition -> consumer.seek(
+                            partition, records.records(partition).get(0).offset()));
+            throw registryIsAway;
+        }
+        for (Change change : changes) {
+            change.state().ifPresentOrElse(state -> states.put(change.key(), state), () -> states.remove(change.key()));
+        }
+        return changes;
+    }
+
+    private long leftBefore(Map<TopicPartition, Long> ends) {
+        return ends.entrySet().stream()
+                .mapToLong(end -> Math.max(0, end.getValue() - consumer.position(end.getKey(), PATIENCE)))
+                .sum();
+    }
+
+    private Optional<Change> read(ConsumerRecord<String, byte[]> record) {
+        try {
+            RolloutKey key = Optional.ofNullable(record.key())
+                    .flatMap(RolloutKey::parse)
+                    .orElseThrow(() -> new UnreadableRecordException("the key names no rollout"));
+            return Optional.of(new Change(
+                    key, record.value() == null ? Optional.empty() : Optional.of(format.read(record.value()))));
+        } catch (UnreadableRecordException e) {
+            LOG.warn(
+                    "skipped offset {} of {}-{}: {}",
+                    record.offset(),
+                    record.topic(),
+                    record.partition(),
+                    e.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public void close() {
+        consumer.close(CloseOptions.timeout(Duration.ZERO));
+    }
+}
