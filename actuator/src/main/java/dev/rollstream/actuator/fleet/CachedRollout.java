@@ -1,0 +1,11 @@
+package dev.rollstream.actuator.fleet;
+
+import dev.rollstream.schemas.avro.FleetRolloutState;
+import org.jspecify.annotations.Nullable;
+
+/** A FleetRollout. It has no {@code status} until the first one is written. */
+public record CachedRollout(
+        String uid,
+        long version,
+        FleetRolloutState state,
+        @Nullable PublishedStatus status) implements Cached {}

@@ -1,0 +1,18 @@
+package dev.rollstream.actuator.fleet;
+
+import dev.rollstream.schemas.avro.ServerPhase;
+import dev.rollstream.schemas.avro.ServerState;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** A GameServer with rollstream's labels. {@code deletedAt} is its deletionTimestamp. */
+public record CachedServer(
+        String uid,
+        String name,
+        long version,
+        ServerState state,
+        @Nullable Instant deletedAt) implements Cached {
+    ServerPhase phase() {
+        return state.getPhase();
+    }
+}

@@ -1,0 +1,116 @@
+package dev.rollstream.actuator.fleet;
+
+import dev.rollstream.schemas.avro.ServerPhase;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * A fleet's servers at one moment, counted by set.
+ *
+ * <p>A server is <em>loose</em> when no open set owns it, <em>held</em> when Allocated or Reserved, <em>idle</em> when
+ * booting or Ready, and <em>live</em> when held or idle. A set with more idle servers than its replicas allow is about
+ * to lose the difference to Agones, which may pick Ready ones: those are <em>doomed</em>.
+ */
+final class Census {
+    private final Map<String, CachedSet> sets = new LinkedHashMap<>();
+    private final Map<String, Tally> tallies = new HashMap<>();
+    private final Tally fleet = new Tally();
+    private final List<CachedServer> servers;
+
+    Census(List<CachedSet> sets, List<CachedServer> servers) {
+        this.servers = servers;
+        sets.forEach(set -> this.sets.put(set.uid(), set));
+        for (CachedServer server : servers) {
+            fleet.count(server.phase());
+            String owner = server.state().getSetUid();
+            if (owner != null) {
+                tallies.computeIfAbsent(owner, uid -> new Tally()).count(server.phase());
+            }
+        }
+    }
+
+    List<CachedSet> openSets() {
+        return sets.values().stream().filter(CachedSet::isOpen).toList();
+    }
+
+    Stream<CachedServer> loose(String revision) {
+        return servers.stream().filter(server -> server.state().getRevision().equals(revision) && isLoose(server));
+    }
+
+    int held() {
+        return fleet.held;
+    }
+
+    int held(CachedSet set) {
+        return tally(set).held;
+    }
+
+    int ready(CachedSet set) {
+        return tally(set).ready;
+    }
+
+    /** The Ready servers that the set would lose at these replicas, if Agones chose the worst victims. */
+    int doomed(CachedSet set, int replicas) {
+        Tally tally = tally(set);
+        int surplus = tally.idle - Math.max(0, replicas - tally.held);
+        return Math.min(tally.ready, Math.max(0, surplus));
+    }
+
+    int undoomedReady() {
+        return fleet.ready
+                - sets.values().stream()
+                        .mapToInt(set -> doomed(set, set.replicas()))
+                        .sum();
+    }
+
+    int undoomedReadyOutside(CachedSet set) {
+        return undoomedReady() - (ready(set) - doomed(set, set.replicas()));
+    }
+
+    /** The live servers that the fleet could have with no further write. */
+    long couldHave() {
+        return fleet.live()
+                + openSets().stream()
+                        .mapToLong(set -> yetToStart(set, set.replicas()))
+                        .sum();
+    }
+
+    /** The servers that Agones would start to bring the set to these replicas. */
+    int yetToStart(CachedSet set, int replicas) {
+        return Math.max(0, replicas - tally(set).live());
+    }
+
+    private boolean isLoose(CachedServer server) {
+        CachedSet owner = sets.get(server.state().getSetUid());
+        return owner == null || !owner.isOpen();
+    }
+
+    private Tally tally(CachedSet set) {
+        return tallies.getOrDefault(set.uid(), new Tally());
+    }
+
+    private static final class Tally {
+        int held;
+        int idle;
+        int ready;
+
+        void count(ServerPhase phase) {
+            switch (phase) {
+                case ALLOCATED, RESERVED -> held++;
+                case STARTING, BOOTING -> idle++;
+                case READY -> {
+                    idle++;
+                    ready++;
+                }
+                case FAILED, SHUTDOWN, DELETING, FINALIZED, UNKNOWN -> {}
+            }
+        }
+
+        int live() {
+            return held + idle;
+        }
+    }
+}

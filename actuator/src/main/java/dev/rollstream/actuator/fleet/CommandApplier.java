@@ -1,0 +1,112 @@
+package dev.rollstream.actuator.fleet;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.Command;
+import dev.rollstream.schemas.avro.CommandAction;
+import dev.rollstream.schemas.avro.CommandResult;
+import dev.rollstream.schemas.avro.Outcome;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies a command if what it assumed still holds. Every write is a compare-and-set, so a repeated, late or replayed
+ * command does no harm, and neither does a second actuator. The caller applies one fleet's commands in turn.
+ */
+public final class CommandApplier {
+    private final FleetViews views;
+    private final FleetCluster cluster;
+    private final BooleanSupplier watchesHealthy;
+
+    /** While {@code watchesHealthy} is false, nothing is removed. */
+    public CommandApplier(FleetViews views, FleetCluster cluster, BooleanSupplier watchesHealthy) {
+        this.views = views;
+        this.cluster = cluster;
+        this.watchesHealthy = watchesHealthy;
+    }
+
+    /** Empty for a command that is meant for ingest. */
+    public Optional<CommandResult> apply(RolloutKey key, Command command, Instant now) {
+        Action action = Action.of(command.getAction());
+        if (action == Action.RESEND_SNAPSHOTS) {
+            return Optional.empty();
+        }
+        Verdict verdict;
+        try {
+            verdict = check(new Fleet(key, views.of(key), cluster), command, action, now);
+        } catch (ClusterException e) {
+            verdict = new Verdict(Outcome.FAILED, String.valueOf(e.getMessage()));
+        }
+        return Optional.of(new CommandResult(command.getId(), now, verdict.outcome(), verdict.detail()));
+    }
+
+    private Verdict check(Fleet fleet, Command command, Action action, Instant now) {
+        if (now.isAfter(command.getExpiresAt())) {
+            return new Verdict(
+                    Outcome.EXPIRED, "expected to apply it by " + command.getExpiresAt() + ", and it is " + now);
+        }
+        if (action == Action.UNKNOWN || !fleet.key().isFleet()) {
+            return Verdict.refused(
+                    "expected an action on a FleetRollout that this version knows, and found another: upgrade the actuator");
+        }
+        if (action.removes() && !watchesHealthy.getAsBoolean()) {
+            return blind();
+        }
+        String uid = command.getRolloutUid();
+        if (uid == null) {
+            return checkGone(fleet, command, action, now);
+        }
+        // The orchestrator's watch can be ahead of ours, and a live read is quicker than a second command.
+        CachedRollout rollout = fleet.view()
+                .rollout()
+                .filter(known -> known.uid().equals(uid) && known.state().getGeneration() >= command.getGeneration())
+                .or(fleet::readRollout)
+                .orElse(null);
+        if (rollout == null || !rollout.uid().equals(uid)) {
+            return Verdict.refused("expected the rollout with uid " + uid + ", and found "
+                    + (rollout == null ? "none" : "uid " + rollout.uid()));
+        }
+        long generation = rollout.state().getGeneration();
+        if (action.dependsOnSpec() && generation != command.getGeneration()) {
+            return Verdict.refused(
+                    "expected the rollout at generation " + command.getGeneration() + ", and found " + generation);
+        }
+        return run(fleet, rollout, command.getAction(), now);
+    }
+
+    private Verdict checkGone(Fleet fleet, Command command, Action action, Instant now) {
+        if (!action.removes()) {
+            return Verdict.refused(
+                    "expected a rollout for " + action.label() + ", and the command says that it is gone");
+        }
+        return fleet.readRollout()
+                .map(found -> Verdict.refused("expected the rollout to be gone, and found one with uid " + found.uid()))
+                .orElseGet(() -> run(fleet, null, command.getAction(), now));
+    }
+
+    private Verdict run(Fleet fleet, @Nullable CachedRollout rollout, CommandAction action, Instant now) {
+        return switch (Action.of(action)) {
+            case OPEN_SET -> new SetOpener(fleet, requireNonNull(rollout)).open(requireNonNull(action.getOpenSet()));
+            case SCALE_SET -> new SetChanger(fleet).scale(requireNonNull(action.getScaleSet()), watchesHealthy);
+            case CONFIGURE_SET ->
+                new SetChanger(fleet).configure(requireNonNull(action.getConfigureSet()), requireNonNull(rollout));
+            case CLOSE_SET -> new SetChanger(fleet).close(requireNonNull(action.getCloseSet()));
+            case RETIRE_SERVERS -> new LooseServers(fleet).retire(requireNonNull(action.getRetireServers()));
+            case MARK_OVERFLOW -> new LooseServers(fleet).mark(requireNonNull(action.getMarkOverflow()));
+            case WRITE_STATUS ->
+                new RolloutWriter(fleet).writeStatus(requireNonNull(rollout), requireNonNull(action.getWriteStatus()));
+            case CLAIM -> new RolloutWriter(fleet).claim(requireNonNull(rollout));
+            case RELEASE -> new RolloutWriter(fleet).release(rollout);
+            case REPAIR_FINALIZERS -> new FinalizerRepair(fleet).repair(now);
+            case RESEND_SNAPSHOTS, UNKNOWN -> throw new IllegalArgumentException("not the actuator's to run");
+        };
+    }
+
+    static Verdict blind() {
+        return Verdict.refused(
+                "expected healthy watches before a removal, and found them out of sync with the cluster");
+    }
+}

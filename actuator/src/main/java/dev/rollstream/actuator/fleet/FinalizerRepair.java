@@ -1,0 +1,59 @@
+package dev.rollstream.actuator.fleet;
+
+import dev.rollstream.schemas.avro.ServerPhase;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * Frees servers that Agones' finalizer holds although their pods are gone.
+ *
+ * <p>One command looks at the oldest few. Pods can take long to stop, so the next one goes on from where it left off:
+ * otherwise a stranded server could wait behind them for ever.
+ */
+record FinalizerRepair(Fleet fleet) {
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final int MOST_SERVERS = 100;
+
+    Verdict repair(Instant now) {
+        List<CachedServer> overdue = fleet.view().servers().all().stream()
+                .filter(server -> server.phase() == ServerPhase.DELETING
+                        && !deletedAt(server).isAfter(now.minus(PATIENCE)))
+                .sorted(Comparator.comparing(FinalizerRepair::deletedAt).thenComparing(CachedServer::name))
+                .toList();
+        Set<String> seenWithPod = fleet.view().seenWithPod;
+        if (overdue.stream().allMatch(server -> seenWithPod.contains(server.uid()))) {
+            seenWithPod.clear();
+        }
+        if (overdue.isEmpty()) {
+            return Verdict.unchanged("found no server that has been deleting for " + PATIENCE.toSeconds() + " s");
+        }
+        List<CachedServer> unseen = overdue.stream()
+                .filter(server -> !seenWithPod.contains(server.uid()))
+                .toList();
+        List<CachedServer> suspects = unseen.subList(0, Math.min(unseen.size(), MOST_SERVERS));
+        List<CachedServer> stranded = fleet.cluster().withoutPods(fleet.key(), suspects);
+        if (unseen.size() > MOST_SERVERS) {
+            suspects.stream()
+                    .filter(server -> !stranded.contains(server))
+                    .forEach(server -> seenWithPod.add(server.uid()));
+        } else {
+            seenWithPod.clear();
+        }
+        if (stranded.isEmpty()) {
+            return Verdict.unchanged("looked at " + suspects.size() + " deleting servers, and found a pod for each");
+        }
+        return Verdict.ofBatch(
+                fleet.writeServers(stranded, fleet.cluster()::removeAgonesFinalizers),
+                "free",
+                "freed",
+                "servers that had Agones' finalizer and no pod");
+    }
+
+    private static Instant deletedAt(CachedServer server) {
+        return Objects.requireNonNullElse(server.deletedAt(), Instant.MAX);
+    }
+}

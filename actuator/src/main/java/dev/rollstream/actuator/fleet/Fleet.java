@@ -1,0 +1,113 @@
+package dev.rollstream.actuator.fleet;
+
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.ServerPhase;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * One fleet's view together with its cluster. Whatever a request reveals goes into the view at once, so that the next
+ * command does not count a server that this one retired.
+ *
+ * <p>A write that reports failure may have been made, and one that conflicts shows that the view is behind. Either
+ * leaves its object <em>in doubt</em>, and {@link #settledCensus} reads it again before a limit is checked.
+ */
+record Fleet(RolloutKey key, FleetView view, FleetCluster cluster) {
+    /** One command makes at most so many writes. The orchestrator asks again for the rest. */
+    static final int MOST_WRITES = 200;
+
+    Optional<CachedRollout> readRollout() {
+        List<CachedRollout> known = view.rollouts().all();
+        Optional<CachedRollout> live = cluster.readRollout(key);
+        replace(view.rollouts(), known, live.stream().toList());
+        return live;
+    }
+
+    List<CachedSet> readSets() {
+        List<CachedSet> known = view.sets().all();
+        List<CachedSet> live = cluster.readSets(key);
+        replace(view.sets(), known, live);
+        view.setsInDoubt = false;
+        return live;
+    }
+
+    /** The set with this uid. It is read live if the orchestrator has seen more of it than the view has. */
+    Optional<CachedSet> set(String uid, long leastGeneration) {
+        return view.sets()
+                .get(uid)
+                .filter(set -> !view.setsInDoubt && set.state().getGeneration() >= leastGeneration)
+                .or(() ->
+                        readSets().stream().filter(set -> set.uid().equals(uid)).findFirst());
+    }
+
+    Census settledCensus() {
+        if (view.setsInDoubt) {
+            readSets();
+        }
+        List<CachedServer> doubted = view.serversInDoubt.values().stream()
+                .filter(server -> view.servers()
+                        .get(server.uid())
+                        .filter(known -> known.version() == server.version())
+                        .isPresent())
+                .toList();
+        if (!doubted.isEmpty()) {
+            replace(
+                    view.servers(),
+                    doubted,
+                    cluster.readServers(key, doubted).stream()
+                            .flatMap(Optional::stream)
+                            .toList());
+        }
+        view.serversInDoubt.clear();
+        return view.census();
+    }
+
+    Write<CachedRollout> writeRollout(Write<CachedRollout> write) {
+        if (write instanceof Write.Done<CachedRollout> done) {
+            view.rollouts().update(done.object());
+        }
+        return write;
+    }
+
+    Write<CachedSet> writeSet(Supplier<Write<CachedSet>> request) {
+        boolean doubtedBefore = view.setsInDoubt;
+        view.setsInDoubt = true;
+        Write<CachedSet> write = request.get();
+        if (write instanceof Write.Done<CachedSet> done) {
+            view.sets().put(done.object());
+            view.setsInDoubt = doubtedBefore;
+        }
+        return write;
+    }
+
+    List<Write<CachedServer>> writeServers(
+            List<CachedServer> servers, BiFunction<RolloutKey, List<CachedServer>, List<Write<CachedServer>>> request) {
+        servers.stream()
+                .filter(server -> server.phase() == ServerPhase.READY)
+                .forEach(server -> view.serversInDoubt.put(server.uid(), server));
+        List<Write<CachedServer>> writes = request.apply(key, servers);
+        for (int i = 0; i < writes.size(); i++) {
+            CachedServer server = servers.get(i);
+            if (writes.get(i) instanceof Write.Done<CachedServer> done) {
+                view.servers().update(done.object());
+                view.serversInDoubt.remove(server.uid());
+            } else if (writes.get(i).endedIn(Write.Cause.GONE)) {
+                view.servers().remove(server.uid(), server.version());
+            }
+        }
+        return writes;
+    }
+
+    /** {@code known} is from before the read: what the watch added since then need not be in {@code live}. */
+    private static <T extends Cached> void replace(Members<T> members, List<T> known, List<T> live) {
+        Set<String> liveUids = live.stream().map(Cached::uid).collect(Collectors.toSet());
+        known.stream()
+                .filter(object -> !liveUids.contains(object.uid()))
+                .forEach(gone -> members.remove(gone.uid(), gone.version()));
+        live.forEach(members::put);
+    }
+}

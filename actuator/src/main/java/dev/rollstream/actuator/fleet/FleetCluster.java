@@ -1,0 +1,65 @@
+package dev.rollstream.actuator.fleet;
+
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.RolloutState;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The seam to Kubernetes. Reads are live, never from a cache. Any method may throw {@link ClusterException}. A method
+ * that takes a list of servers may work on several at once, and answers for each, in the same order.
+ */
+public interface FleetCluster {
+    Optional<CachedRollout> readRollout(RolloutKey key);
+
+    /** The rollout's open and closing sets. */
+    List<CachedSet> readSets(RolloutKey key);
+
+    /** Empty for a server that is gone. */
+    List<Optional<CachedServer>> readServers(RolloutKey key, List<CachedServer> servers);
+
+    /** Those of the servers that have no pod. */
+    List<CachedServer> withoutPods(RolloutKey key, List<CachedServer> servers);
+
+    List<StoredTemplate> readTemplates(RolloutKey key);
+
+    /** Stores the spec's template, or renumbers it if it is stored. CONFLICT if the spec has another revision now. */
+    Write<StoredTemplate> storeTemplate(RolloutKey key, StoredTemplate template);
+
+    /** Does nothing if it is gone. */
+    void deleteTemplate(RolloutKey key, StoredTemplate template);
+
+    /**
+     * Creates a set from the spec's template or a stored one. CONFLICT unless the rollout still has this uid and
+     * generation. NAME_TAKEN if any set has the name.
+     */
+    Write<CachedSet> createSet(RolloutKey key, CachedRollout rollout, String name, String revision, int replicas);
+
+    /** CONFLICT unless the set still has this uid and generation. */
+    Write<CachedSet> scaleSet(RolloutKey key, CachedSet set, int replicas);
+
+    /** Gives the set the spec's settings. CONFLICT unless the set has this uid, and the rollout this generation. */
+    Write<CachedSet> configureSet(RolloutKey key, CachedRollout rollout, CachedSet set);
+
+    /** Deletes the set and orphans its servers. CONFLICT unless it has this uid. GONE if nothing is left of it. */
+    Write<CachedSet> closeSet(RolloutKey key, CachedSet set);
+
+    /** Sets each server's state to Shutdown. CONFLICT unless it still has this version. */
+    List<Write<CachedServer>> shutDown(RolloutKey key, List<CachedServer> servers);
+
+    /** Gives each server the spec's overflow marks. CONFLICT unless it still has this version. */
+    List<Write<CachedServer>> markOverflow(RolloutKey key, List<CachedServer> servers);
+
+    /** Takes Agones' finalizers off each server. CONFLICT unless it still has this version. */
+    List<Write<CachedServer>> removeAgonesFinalizers(RolloutKey key, List<CachedServer> servers);
+
+    /** Adds rollstream's finalizer. CONFLICT unless the rollout has this uid, or if another write came between. */
+    Write<CachedRollout> addFinalizer(RolloutKey key, CachedRollout rollout);
+
+    /** Takes rollstream's finalizer off. CONFLICT as for {@link #addFinalizer}. */
+    Write<CachedRollout> removeFinalizer(RolloutKey key, CachedRollout rollout);
+
+    /** Replaces the status. CONFLICT unless the rollout still has this version. */
+    Write<CachedRollout> writeStatus(
+            RolloutKey key, CachedRollout rollout, RolloutState state, List<Condition> conditions);
+}

@@ -1,0 +1,91 @@
+package dev.rollstream.actuator.fleet;
+
+import dev.rollstream.schemas.avro.MarkOverflow;
+import dev.rollstream.schemas.avro.RetireGroup;
+import dev.rollstream.schemas.avro.RetireServers;
+import dev.rollstream.schemas.avro.ServerPhase;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Retires and marks the servers that no open set owns.
+ *
+ * <p>A stale view counts servers that another actuator has just retired, and so allows too many. But every actuator
+ * picks in the same order, so the ones that it counts wrongly are the ones that it picks first, and those writes
+ * conflict. That holds only if all are picked up front, and one that conflicts is never replaced by another.
+ */
+record LooseServers(Fleet fleet) {
+    private static final Comparator<CachedServer> NO_NODE_FIRST_THEN_BY_NAME = Comparator.comparing(
+                    (CachedServer server) -> server.phase() != ServerPhase.STARTING)
+            .thenComparing(CachedServer::name);
+
+    Verdict retire(RetireServers order) {
+        RetireGroup group = order.getGroup();
+        if (group == RetireGroup.UNKNOWN) {
+            return Verdict.refused(
+                    "expected a group of servers that this version knows, and found another: upgrade the actuator");
+        }
+        if (order.getKeep() < 0) {
+            return Verdict.refused("expected to keep 0 or more servers, and found " + order.getKeep());
+        }
+        String servers = (group == RetireGroup.READY ? "Ready" : group.name().toLowerCase(Locale.ROOT)) + " servers of "
+                + order.getRevision();
+        Census census = fleet.settledCensus();
+        List<CachedServer> candidates = census.loose(order.getRevision())
+                .filter(server -> isIn(group, server.phase()))
+                .sorted(NO_NODE_FIRST_THEN_BY_NAME)
+                .toList();
+        int count = Math.min(candidates.size() - order.getKeep(), Fleet.MOST_WRITES);
+        if (count <= 0) {
+            return Verdict.unchanged(
+                    "found " + candidates.size() + " loose " + servers + ", and " + order.getKeep() + " may stay");
+        }
+        if (group == RetireGroup.READY) {
+            int ready = census.undoomedReady();
+            if (ready <= order.getMustLeaveReady()) {
+                return Verdict.refused("expected more than " + order.getMustLeaveReady()
+                        + " Ready servers in the fleet, and found " + ready);
+            }
+            count = Math.min(count, ready - Math.max(0, order.getMustLeaveReady()));
+        }
+        return Verdict.ofBatch(
+                fleet.writeServers(candidates.subList(0, count), fleet.cluster()::shutDown),
+                "retire",
+                "retired",
+                servers);
+    }
+
+    Verdict mark(MarkOverflow order) {
+        String servers = "Allocated servers of " + order.getRevision();
+        List<CachedServer> allocated = fleet.view()
+                .census()
+                .loose(order.getRevision())
+                .filter(server -> server.phase() == ServerPhase.ALLOCATED)
+                .toList();
+        List<CachedServer> unmarked = allocated.stream()
+                .filter(server -> !server.state().getOverflowMarked())
+                .sorted(NO_NODE_FIRST_THEN_BY_NAME)
+                .toList();
+        int marked = allocated.size() - unmarked.size();
+        int count = Math.min(Math.min(order.getMarked(), allocated.size()) - marked, Fleet.MOST_WRITES);
+        if (count <= 0) {
+            return Verdict.unchanged("found " + marked + " of " + allocated.size() + " loose " + servers
+                    + " marked, and " + order.getMarked() + " should be");
+        }
+        return Verdict.ofBatch(
+                fleet.writeServers(unmarked.subList(0, count), fleet.cluster()::markOverflow),
+                "mark",
+                "marked",
+                servers + " as overflow");
+    }
+
+    private static boolean isIn(RetireGroup group, ServerPhase phase) {
+        return switch (group) {
+            case BOOTING -> phase == ServerPhase.STARTING || phase == ServerPhase.BOOTING;
+            case READY -> phase == ServerPhase.READY;
+            case FAILED -> phase == ServerPhase.FAILED;
+            case UNKNOWN -> false;
+        };
+    }
+}

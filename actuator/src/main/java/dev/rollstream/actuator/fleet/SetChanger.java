@@ -1,0 +1,98 @@
+package dev.rollstream.actuator.fleet;
+
+import dev.rollstream.schemas.avro.ScaleSet;
+import dev.rollstream.schemas.avro.SetRef;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Scales, configures and closes the sets that exist. */
+record SetChanger(Fleet fleet) {
+
+    Verdict scale(ScaleSet order, BooleanSupplier watchesHealthy) {
+        int replicas = order.getReplicas();
+        if (replicas < 0) {
+            return Verdict.refused("expected 0 or more replicas, and found " + replicas);
+        }
+        CachedSet set = fleet.set(order.getUid(), order.getGeneration()).orElse(null);
+        if (set == null || !set.isOpen()) {
+            return notOpen(order.getName(), set);
+        }
+        if (set.replicas() == replicas) {
+            return Verdict.unchanged("set " + set.name() + " already has " + replicas + " replicas");
+        }
+        long generation = set.state().getGeneration();
+        if (generation != order.getGeneration()) {
+            return Verdict.refused("expected set " + set.name() + " at generation " + order.getGeneration()
+                    + ", and found " + generation);
+        }
+        if (replicas < set.replicas() && !watchesHealthy.getAsBoolean()) {
+            return CommandApplier.blind();
+        }
+        Optional<Verdict> objection = replicas > set.replicas() ? checkGrowth(set, order) : checkShrinking(set, order);
+        return objection.orElseGet(() -> Verdict.of(
+                fleet.writeSet(() -> fleet.cluster().scaleSet(fleet.key(), set, replicas)),
+                "scale set " + set.name() + " to " + replicas,
+                "scaled set " + set.name() + " from " + set.replicas() + " to " + replicas));
+    }
+
+    Verdict configure(SetRef order, CachedRollout rollout) {
+        CachedSet set = fleet.set(order.getUid(), 0).orElse(null);
+        if (set == null || !set.isOpen()) {
+            return notOpen(order.getName(), set);
+        }
+        if (set.state().getSettings().equals(rollout.state().getSettings())) {
+            return Verdict.unchanged("set " + set.name() + " already has the spec's settings");
+        }
+        return Verdict.of(
+                fleet.writeSet(() -> fleet.cluster().configureSet(fleet.key(), rollout, set)),
+                "configure set " + set.name(),
+                "gave set " + set.name() + " the spec's scheduling, priorities and allocationOverflow");
+    }
+
+    Verdict close(SetRef order) {
+        CachedSet set = fleet.set(order.getUid(), 0).orElse(null);
+        if (set == null || !set.isOpen()) {
+            return Verdict.unchanged("set " + order.getName() + " is already " + (set == null ? "gone" : "closing"));
+        }
+        Write<CachedSet> write = fleet.writeSet(() -> fleet.cluster().closeSet(fleet.key(), set));
+        return write.endedIn(Write.Cause.GONE)
+                ? Verdict.unchanged("set " + set.name() + " is already gone")
+                : Verdict.of(write, "close set " + set.name(), "closed set " + set.name() + ", whose servers live on");
+    }
+
+    /** A fleet that is already over its limit may still make a write that starts no server. */
+    static Optional<Verdict> overLimit(Census census, int moreServers, int limit) {
+        long couldHave = census.couldHave() + moreServers;
+        return moreServers > 0 && couldHave > limit
+                ? Optional.of(Verdict.refused(
+                        "expected at most " + limit + " servers, and the fleet could have had " + couldHave))
+                : Optional.empty();
+    }
+
+    private Optional<Verdict> checkGrowth(CachedSet set, ScaleSet order) {
+        Integer limit = order.getMaxServers();
+        if (limit == null) {
+            return Optional.empty();
+        }
+        Census census = fleet.settledCensus();
+        return overLimit(
+                census, census.yetToStart(set, order.getReplicas()) - census.yetToStart(set, set.replicas()), limit);
+    }
+
+    private Optional<Verdict> checkShrinking(CachedSet set, ScaleSet order) {
+        Census census = fleet.settledCensus();
+        int newlyDoomed = census.doomed(set, order.getReplicas()) - census.doomed(set, set.replicas());
+        int left = census.undoomedReady() - newlyDoomed;
+        return newlyDoomed > 0 && left < order.getMustLeaveReady()
+                ? Optional.of(
+                        Verdict.refused("expected to leave " + order.getMustLeaveReady() + " Ready servers, and set "
+                                + set.name() + " at " + order.getReplicas() + " could have left " + left))
+                : Optional.empty();
+    }
+
+    private static Verdict notOpen(String name, @Nullable CachedSet found) {
+        return Verdict.refused(
+                "expected set " + name + " to be open, and found it " + (found == null ? "gone" : "closing"));
+    }
+}

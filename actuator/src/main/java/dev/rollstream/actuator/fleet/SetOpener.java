@@ -1,0 +1,89 @@
+package dev.rollstream.actuator.fleet;
+
+import dev.rollstream.schemas.avro.OpenSet;
+import dev.rollstream.schemas.avro.Outcome;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Makes sure that a revision has an open set.
+ *
+ * <p>Two creations cannot be compared and set, but they can collide. So the sets are read live and the new one gets the
+ * lowest free name: whoever else is opening it picks the same one, and only one creation succeeds.
+ */
+record SetOpener(Fleet fleet, CachedRollout rollout) {
+    private static final int MOST_COLLISIONS = 20;
+
+    Verdict open(OpenSet order) {
+        String revision = order.getRevision();
+        if (rollout.state().getDeleting()) {
+            return Verdict.refused("expected a rollout that is staying, and found it being deleted");
+        }
+        if (order.getReplicas() < 0) {
+            return Verdict.refused("expected 0 or more replicas, and found " + order.getReplicas());
+        }
+        List<CachedSet> sets = fleet.readSets();
+        Optional<Verdict> objection = alreadyOpen(sets, revision).or(() -> overLimit(order));
+        if (objection.isPresent()) {
+            return objection.get();
+        }
+        TemplateHistory history = new TemplateHistory(fleet);
+        Write<List<StoredTemplate>> stored = history.store(rollout, revision);
+        if (!(stored instanceof Write.Done<List<StoredTemplate>> templates)) {
+            return Verdict.of(stored, "open a set for " + revision, "");
+        }
+        Verdict verdict = create(order, sets);
+        history.prune(rollout, revision, templates.object());
+        return verdict;
+    }
+
+    private Verdict create(OpenSet order, List<CachedSet> sets) {
+        String revision = order.getRevision();
+        Set<String> taken = new HashSet<>();
+        sets.forEach(set -> taken.add(set.name()));
+        for (int collisions = 0; collisions < MOST_COLLISIONS; collisions++) {
+            String name = lowestFreeName(revision, taken);
+            Write<CachedSet> write = fleet.writeSet(
+                    () -> fleet.cluster().createSet(fleet.key(), rollout, name, revision, order.getReplicas()));
+            if (!write.endedIn(Write.Cause.NAME_TAKEN)) {
+                return Verdict.of(
+                        write,
+                        "open a set for " + revision,
+                        "opened set " + name + " with " + order.getReplicas() + " replicas");
+            }
+            Optional<Verdict> open = alreadyOpen(fleet.readSets(), revision);
+            if (open.isPresent()) {
+                return open.get();
+            }
+            taken.add(name);
+        }
+        return new Verdict(
+                Outcome.REJECTED,
+                "expected a free name for a set of " + revision + ", and found " + taken.size() + " taken");
+    }
+
+    private String lowestFreeName(String revision, Set<String> taken) {
+        for (int number = 1; ; number++) {
+            String name = ObjectNames.set(fleet.key().name(), revision, number);
+            if (!taken.contains(name)) {
+                return name;
+            }
+        }
+    }
+
+    private Optional<Verdict> overLimit(OpenSet order) {
+        Integer limit = order.getMaxServers();
+        return limit == null
+                ? Optional.empty()
+                : SetChanger.overLimit(fleet.settledCensus(), order.getReplicas(), limit);
+    }
+
+    private static Optional<Verdict> alreadyOpen(List<CachedSet> sets, String revision) {
+        return sets.stream()
+                .filter(set -> set.isOpen() && set.state().getRevision().equals(revision))
+                .findFirst()
+                .map(set -> Verdict.unchanged("set " + set.name() + " is already open for " + revision));
+    }
+}
