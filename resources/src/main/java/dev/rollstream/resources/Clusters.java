@@ -1,0 +1,102 @@
+package dev.rollstream.resources;
+
+import dev.rollstream.runtime.SetupException;
+import io.fabric8.kubernetes.api.model.APIResourceList;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.RequestConfigBuilder;
+import java.net.HttpURLConnection;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a cluster and checks it. Every failure is a {@link SetupException} that says what to do. */
+public final class Clusters {
+    private static final int CHECK_TIMEOUT_MILLIS = 5_000;
+
+    private Clusters() {}
+
+    /** A client for the cluster that kubectl would use: KUBECONFIG, ~/.kube/config, or the pod's service account. */
+    public static KubernetesClient connect() {
+        return connect(null, null);
+    }
+
+    /** As {@link #connect()}, with kubectl's --kubeconfig and --context. It sends no request. */
+    public static KubernetesClient connect(@Nullable Path kubeconfig, @Nullable String context) {
+        if (kubeconfig != null && !Files.isRegularFile(kubeconfig)) {
+            throw new SetupException("There is no kubeconfig at " + kubeconfig + ": give the path of one.");
+        }
+        String source = kubeconfig != null ? kubeconfig.toString() : String.join(", ", Config.getKubeconfigFilenames());
+        try {
+            Config config = kubeconfig == null
+                    ? Config.autoConfigure(context)
+                    : Config.fromKubeconfig(context, kubeconfig.toFile());
+            requireChosenCluster(config, context, source);
+            return new KubernetesClientBuilder().withConfig(config).build();
+        } catch (SetupException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            throw new SetupException(
+                    "Cannot use the kubeconfig " + source + " (" + Causes.rootMessage(e)
+                            + "): check it with `kubectl config view`.",
+                    e);
+        }
+    }
+
+    /** Checks that the cluster answers, accepts the credentials, and has rollstream's and Agones' CRDs. */
+    public static void check(KubernetesClient client) {
+        KubernetesClient impatient = client.newClient(
+                        new RequestConfigBuilder(client.getConfiguration().getRequestConfig())
+                                .withRequestRetryBackoffLimit(0)
+                                .withRequestTimeout(CHECK_TIMEOUT_MILLIS)
+                                .build())
+                .adapt(KubernetesClient.class);
+        String cluster = "The cluster at " + client.getMasterUrl();
+        try {
+            if (!serves(impatient, FleetRollout.class)) {
+                throw new SetupException(cluster + " has no FleetRollout CRD: run `kubectl apply -f k8s/crds/`.");
+            }
+            if (!serves(impatient, GameServer.class) || !serves(impatient, GameServerSet.class)) {
+                throw new SetupException(
+                        cluster + " lacks Agones' CRDs: install Agones (https://agones.dev/site/docs/installation/).");
+            }
+        } catch (KubernetesClientException e) {
+            throw new SetupException(
+                    e.getCode() == HttpURLConnection.HTTP_UNAUTHORIZED
+                                    || e.getCode() == HttpURLConnection.HTTP_FORBIDDEN
+                            ? cluster + " refused the credentials (HTTP " + e.getCode()
+                                    + "): log in again, and check with `kubectl auth whoami`."
+                            : cluster + " cannot be reached (" + Causes.rootMessage(e)
+                                    + "): start it, or set KUBECONFIG to another.",
+                    e);
+        }
+    }
+
+    /** fabric8 falls back silently: from an unknown context to the current one, and from none to a default host. */
+    private static void requireChosenCluster(Config config, @Nullable String context, String source) {
+        if (context != null
+                && (config.getCurrentContext() == null
+                        || !context.equals(config.getCurrentContext().getName()))) {
+            throw new SetupException("There is no context " + context + " in " + source
+                    + ": choose one from `kubectl config get-contexts`.");
+        }
+        String server = config.getMasterUrl();
+        boolean fellBack = server == null
+                || (server.replaceFirst("/$", "").equals(Config.DEFAULT_MASTER_URL)
+                        && System.getenv("KUBERNETES_SERVICE_HOST") == null);
+        if (fellBack) {
+            throw new SetupException("No cluster is configured in " + source
+                    + ": set KUBECONFIG to a kubeconfig with a current context, or try `./rollstream demo`.");
+        }
+    }
+
+    private static boolean serves(KubernetesClient client, Class<? extends HasMetadata> type) {
+        APIResourceList served = client.getApiResources(HasMetadata.getApiVersion(type));
+        return served != null
+                && served.getResources().stream()
+                        .anyMatch(resource -> HasMetadata.getPlural(type).equals(resource.getName()));
+    }
+}

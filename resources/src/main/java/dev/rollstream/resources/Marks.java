@@ -1,0 +1,41 @@
+package dev.rollstream.resources;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The labels, annotations and finalizers that rollstream writes or looks for. */
+public final class Marks {
+    /** Label on sets, servers, pods and ControllerRevisions: the name of their FleetRollout. */
+    public static final String ROLLOUT = "rollstream.dev/rollout";
+    /** Label beside {@link #ROLLOUT}: the hash of the template. */
+    public static final String REVISION = "rollstream.dev/revision";
+    /** Label on sets, which Agones copies to their servers, and which allocations select by. */
+    public static final String FLEET = "agones.dev/fleet";
+    /** Annotation on a set: the hash of the settings that it was last given. */
+    public static final String SETTINGS = "rollstream.dev/settings";
+    /** Annotation, with the value "true", on a server that rollstream gave the allocationOverflow marks. */
+    public static final String OVERFLOW = "rollstream.dev/overflow";
+    /** Finalizer on a FleetRollout. */
+    public static final String CLEANUP = "rollstream.dev/cleanup";
+    /** Agones' finalizer on a server, under its present name and its former one. */
+    public static final Set<String> AGONES_FINALIZERS = Set.of("agones.dev/controller", "agones.dev");
+
+    private Marks() {}
+
+    /** Empty when the object has no such label. */
+    public static String label(HasMetadata object, String name) {
+        return valueOf(object.getMetadata().getLabels(), name);
+    }
+
+    /** Empty when the object has no such annotation. */
+    public static String annotation(HasMetadata object, String name) {
+        return valueOf(object.getMetadata().getAnnotations(), name);
+    }
+
+    private static String valueOf(@Nullable Map<String, String> marks, String name) {
+        String value = marks == null ? null : marks.get(name);
+        return value == null ? "" : value;
+    }
+}

@@ -1,0 +1,160 @@
+package dev.rollstream.resources;
+
+import dev.rollstream.schemas.avro.FleetRolloutState;
+import dev.rollstream.schemas.avro.NodeState;
+import dev.rollstream.schemas.avro.PodState;
+import dev.rollstream.schemas.avro.RecordedStatus;
+import dev.rollstream.schemas.avro.ServerPhase;
+import dev.rollstream.schemas.avro.ServerState;
+import dev.rollstream.schemas.avro.SetState;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Reduces an object to what decisions need. Whatever an object holds, none of these throws. */
+public final class Reductions {
+    /** Every container passes through these, so they explain no wait. */
+    private static final Set<String> ORDINARY_WAITS = Set.of("ContainerCreating", "PodInitializing");
+
+    private Reductions() {}
+
+    public static FleetRolloutState fleetRollout(FleetRollout rollout) {
+        var spec = new SpecReader(rollout);
+        JsonNode overflow = rollout.spec().path("allocationOverflow");
+        return FleetRolloutState.newBuilder()
+                .setGeneration(rollout.generation())
+                .setRevision(Revisions.of(rollout.template()))
+                .setImages(images(rollout.template()))
+                .setReplicas(spec.replicas)
+                .setBuffer(spec.buffer)
+                .setRecreate(spec.recreate)
+                .setMaxSurge(spec.maxSurge)
+                .setMaxUnavailable(spec.maxUnavailable)
+                .setMinReadySeconds(spec.minReadySeconds)
+                .setSettings(Revisions.ofSettings(rollout))
+                .setOverflow(!overflow.path("labels").isEmpty()
+                        || !overflow.path("annotations").isEmpty())
+                .setClaimed(rollout.hasFinalizer(Marks.CLEANUP))
+                .setDeleting(rollout.isMarkedForDeletion())
+                .setRecorded(recorded(rollout.status()))
+                .setProblem(spec.problem().orElse(null))
+                .build();
+    }
+
+    public static SetState set(GameServerSet set) {
+        return new SetState(
+                set.generation(),
+                Marks.label(set, Marks.REVISION),
+                set.replicas(),
+                Marks.annotation(set, Marks.SETTINGS),
+                set.isMarkedForDeletion());
+    }
+
+    public static ServerState server(GameServer server) {
+        String setUid = each(server.getMetadata().getOwnerReferences())
+                .filter(owner -> "GameServerSet".equals(owner.getKind()))
+                .findFirst()
+                .map(OwnerReference::getUid)
+                .orElse(null);
+        return new ServerState(
+                Marks.label(server, Marks.REVISION),
+                phase(server),
+                setUid,
+                Marks.annotation(server, Marks.OVERFLOW).equals("true"));
+    }
+
+    public static PodState pod(Pod pod) {
+        PodStatus status = Objects.requireNonNullElseGet(pod.getStatus(), PodStatus::new);
+        boolean placed = !nodeName(pod).isEmpty();
+        boolean refused = each(status.getConditions())
+                .anyMatch(condition -> "PodScheduled".equals(condition.getType())
+                        && "False".equals(condition.getStatus())
+                        && "Unschedulable".equals(condition.getReason()));
+        String waitingReason = Stream.concat(
+                        each(status.getInitContainerStatuses()), each(status.getContainerStatuses()))
+                .map(Reductions::waitingReason)
+                .filter(reason -> !reason.isEmpty() && !ORDINARY_WAITS.contains(reason))
+                .findFirst()
+                .orElse(null);
+        return new PodState(
+                Marks.label(pod, Marks.REVISION), placed, !placed && refused, pod.isMarkedForDeletion(), waitingReason);
+    }
+
+    /** Empty until the pod is bound to a node. */
+    public static String nodeName(Pod pod) {
+        return pod.getSpec() == null
+                ? ""
+                : Objects.requireNonNullElse(pod.getSpec().getNodeName(), "");
+    }
+
+    public static NodeState node(Node node) {
+        return new NodeState(node.getStatus() != null
+                && each(node.getStatus().getConditions())
+                        .anyMatch(condition ->
+                                "Ready".equals(condition.getType()) && "True".equals(condition.getStatus())));
+    }
+
+    private static ServerPhase phase(GameServer server) {
+        if (server.isMarkedForDeletion()) {
+            boolean held = Marks.AGONES_FINALIZERS.stream().anyMatch(server::hasFinalizer);
+            return held ? ServerPhase.DELETING : ServerPhase.FINALIZED;
+        }
+        return switch (server.state()) {
+            case "", "PortAllocation", "Creating", "Starting" -> ServerPhase.STARTING;
+            case "Scheduled", "RequestReady" -> ServerPhase.BOOTING;
+            case "Ready" -> ServerPhase.READY;
+            case "Reserved" -> ServerPhase.RESERVED;
+            case "Allocated" -> ServerPhase.ALLOCATED;
+            case "Unhealthy", "Error" -> ServerPhase.FAILED;
+            case "Shutdown" -> ServerPhase.SHUTDOWN;
+            default -> ServerPhase.UNKNOWN;
+        };
+    }
+
+    private static List<String> images(JsonNode template) {
+        return template.at("/spec/template/spec/containers")
+                .valueStream()
+                .flatMap(container -> container.path("image").stringValueOpt().stream())
+                .toList();
+    }
+
+    /** Null unless the status has what a rollout resumes from. */
+    private static @Nullable RecordedStatus recorded(JsonNode status) {
+        String target = status.path("targetRevision").stringValue("");
+        if (target.isEmpty()) {
+            return null;
+        }
+        try {
+            return new RecordedStatus(
+                    Instant.parse(status.path("updatedAt").stringValue("")),
+                    target,
+                    status.path("stableRevision").stringValueOpt().orElse(null),
+                    Instant.parse(status.path("startedAt").stringValue("")),
+                    status.path("readyAtStart").intValue(0),
+                    status.path("roomAtStart").intValue(0),
+                    status.path("lowestReady").intValue(0));
+        } catch (DateTimeParseException notWrittenByRollstream) {
+            return null;
+        }
+    }
+
+    private static String waitingReason(ContainerStatus container) {
+        return container.getState() == null || container.getState().getWaiting() == null
+                ? ""
+                : Objects.requireNonNullElse(container.getState().getWaiting().getReason(), "");
+    }
+
+    private static <T> Stream<T> each(@Nullable List<T> items) {
+        return items == null ? Stream.empty() : items.stream();
+    }
+}
