@@ -1,0 +1,56 @@
+package dev.rollstream.ingest;
+
+import dev.rollstream.ingest.observation.ClusterObserver;
+import dev.rollstream.ingest.observation.Scope;
+import dev.rollstream.resources.Clusters;
+import dev.rollstream.runtime.KafkaSettings;
+import dev.rollstream.runtime.KafkaSupervisor;
+import dev.rollstream.runtime.Service;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Optional;
+import java.util.Set;
+
+/** Watches the cluster and publishes what it sees. The watches go on while Kafka is away. */
+public final class Ingest implements Service {
+    /** Unsent changes, past which they are dropped for snapshots. */
+    private static final int QUEUE_CAPACITY = 50_000;
+
+    private final KubernetesClient client;
+    private final Watches watches;
+    private final KafkaSupervisor supervisor;
+
+    /** No namespaces means all. The caller closes the client. */
+    public Ingest(
+            KubernetesClient client,
+            String cluster,
+            Set<String> namespaces,
+            KafkaSettings kafka,
+            MeterRegistry meters) {
+        var scope = new Scope(cluster, namespaces);
+        var observer = new SharedObserver(new ClusterObserver(scope, QUEUE_CAPACITY));
+        this.client = client;
+        this.watches = new Watches(client, scope, observer);
+        var ingestMeters = new IngestMeters(meters, observer, watches);
+        this.supervisor = new KafkaSupervisor(
+                "ingest", kafka, session -> new KafkaWorker(session, scope, observer, watches, ingestMeters));
+    }
+
+    @Override
+    public void start() {
+        Clusters.check(client);
+        supervisor.start();
+        watches.start();
+    }
+
+    @Override
+    public Optional<String> whyNotReady() {
+        return supervisor.whyNotReady().or(watches::whyNotHealthy);
+    }
+
+    @Override
+    public void close() {
+        supervisor.close();
+        watches.close();
+    }
+}

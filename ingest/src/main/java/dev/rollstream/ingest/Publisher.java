@@ -1,0 +1,86 @@
+package dev.rollstream.ingest;
+
+import dev.rollstream.ingest.observation.Outgoing;
+import dev.rollstream.schemas.avro.ObjectKind;
+import io.micrometer.core.instrument.Counter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends what the observer has, until a send fails.
+ *
+ * <p>A heartbeat that was sent after a lost record would vouch for it. So the first failure closes the producer at
+ * once, which fails all that it still holds, and every rollout that lost a record is owed snapshots.
+ */
+final class Publisher {
+    private static final Duration TICK = Duration.ofMillis(100);
+    private static final int RECORDS_PER_TICK = 500;
+
+    private final SharedObserver observer;
+    private final Supplier<Set<ObjectKind>> healthy;
+    private final Producer<String, byte[]> producer;
+    private final Function<Outgoing, ProducerRecord<String, byte[]>> encode;
+    private final Function<ObjectKind, Counter> published;
+    private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
+
+    Publisher(
+            SharedObserver observer,
+            Supplier<Set<ObjectKind>> healthy,
+            Producer<String, byte[]> producer,
+            Function<Outgoing, ProducerRecord<String, byte[]>> encode,
+            Function<ObjectKind, Counter> published) {
+        this.observer = observer;
+        this.healthy = healthy;
+        this.producer = producer;
+        this.encode = encode;
+        this.published = published;
+    }
+
+    /** Sends some of what waits, or waits briefly for more. Throws once any send has failed. */
+    void step() throws InterruptedException {
+        Instant now = Instant.now();
+        Set<ObjectKind> kinds = healthy.get();
+        observer.tell(it -> it.tick(now, kinds));
+        for (int sent = 0; sent < RECORDS_PER_TICK; sent++) {
+            Exception failed = failure.get();
+            if (failed != null) {
+                throw new IllegalStateException("cannot publish: " + failed.getMessage(), failed);
+            }
+            Optional<Outgoing> next = observer.take(Instant.now());
+            if (next.isEmpty()) {
+                observer.awaitNews(TICK);
+                return;
+            }
+            send(next.get());
+        }
+    }
+
+    private void send(Outgoing record) {
+        try {
+            var unused = producer.send(encode.apply(record), (metadata, error) -> {
+                if (error == null) {
+                    published.apply(record.value().getKind()).increment();
+                } else {
+                    lost(record, error);
+                }
+            });
+        } catch (RuntimeException e) {
+            lost(record, e);
+        }
+    }
+
+    private void lost(Outgoing record, Exception error) {
+        observer.tell(it -> it.resend(record.key()));
+        if (failure.compareAndSet(null, error)) {
+            producer.close(Duration.ZERO);
+        }
+    }
+}

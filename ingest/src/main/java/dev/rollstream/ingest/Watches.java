@@ -1,0 +1,121 @@
+package dev.rollstream.ingest;
+
+import dev.rollstream.ingest.observation.Reduced;
+import dev.rollstream.ingest.observation.Scope;
+import dev.rollstream.resources.FleetRollout;
+import dev.rollstream.resources.GameServer;
+import dev.rollstream.resources.GameServerSet;
+import dev.rollstream.resources.Marks;
+import dev.rollstream.resources.Reductions;
+import dev.rollstream.resources.Seen;
+import dev.rollstream.resources.Watch;
+import dev.rollstream.schemas.avro.ObjectKind;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Everything that ingest watches, feeding the observer. */
+final class Watches implements AutoCloseable {
+    private final KubernetesClient client;
+    private final SharedObserver observer;
+    private final Map<ObjectKind, List<Watch<?, Reduced>>> byKind = new EnumMap<>(ObjectKind.class);
+
+    Watches(KubernetesClient client, Scope scope, SharedObserver observer) {
+        this.client = client;
+        this.observer = observer;
+        for (String namespace : scope.watched()) {
+            add(ObjectKind.ROLLOUT, FleetRollout.class, namespace, it -> Reduced.of(Reductions.fleetRollout(it)));
+            add(ObjectKind.SET, GameServerSet.class, namespace, it -> Reduced.of(Reductions.set(it)));
+            add(ObjectKind.SERVER, GameServer.class, namespace, it -> Reduced.of(Reductions.server(it)));
+            add(ObjectKind.POD, Pod.class, namespace, it -> Reduced.of(Reductions.pod(it), Reductions.nodeName(it)));
+        }
+        add(ObjectKind.NODE, Node.class, Scope.WHOLE_CLUSTER, it -> Reduced.of(Reductions.node(it)));
+    }
+
+    void start() {
+        all().forEach(Watch::start);
+    }
+
+    /** The kinds whose watches are healthy in every namespace. */
+    Set<ObjectKind> healthy() {
+        return byKind.entrySet().stream()
+                .filter(watches -> watches.getValue().stream().allMatch(Watch::healthy))
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
+    }
+
+    Optional<String> whyNotHealthy() {
+        return all().flatMap(watch -> watch.whyNotHealthy().stream()).findFirst();
+    }
+
+    @Override
+    public void close() {
+        all().forEach(Watch::close);
+    }
+
+    private Stream<Watch<?, Reduced>> all() {
+        return byKind.values().stream().flatMap(List::stream);
+    }
+
+    private <T extends HasMetadata> void add(
+            ObjectKind kind, Class<T> type, String namespace, Function<T, Reduced> reduce) {
+        boolean labelled = kind != ObjectKind.ROLLOUT && kind != ObjectKind.NODE;
+        byKind.computeIfAbsent(kind, unused -> new ArrayList<>())
+                .add(new Watch<>(
+                        client,
+                        type,
+                        namespace.equals(Scope.WHOLE_CLUSTER) ? null : namespace,
+                        labelled ? Marks.ROLLOUT : null,
+                        reduce,
+                        new Relay(kind, namespace)));
+    }
+
+    /** Passes a list on in one piece, so that no snapshot can be taken in the middle of it. */
+    private final class Relay implements Watch.Listener<Reduced> {
+        private final ObjectKind kind;
+        private final String namespace;
+        private boolean inList;
+
+        Relay(ObjectKind kind, String namespace) {
+            this.kind = kind;
+            this.namespace = namespace;
+        }
+
+        @Override
+        public void changed(Seen<Reduced> object) {
+            if (!inList) {
+                observer.tell(it -> it.changed(kind, object, Instant.now()));
+            }
+        }
+
+        @Override
+        public void deleted(Seen<Reduced> object) {
+            if (!inList) {
+                observer.tell(it -> it.deleted(kind, object, Instant.now()));
+            }
+        }
+
+        @Override
+        public void listing() {
+            inList = true;
+        }
+
+        @Override
+        public void listed(long version, Instant startedAt, Collection<Seen<Reduced>> objects) {
+            inList = false;
+            observer.tell(it -> it.listed(kind, namespace, version, startedAt, objects));
+        }
+    }
+}

@@ -1,0 +1,191 @@
+package dev.rollstream.ingest.observation;
+
+import dev.rollstream.ingest.observation.Inventory.Entry;
+import dev.rollstream.resources.Seen;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.Topic;
+import dev.rollstream.schemas.avro.ObjectKind;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Turns what the watches deliver into the records to publish. It is not thread-safe.
+ *
+ * <p>Every change is queued in order. Whenever a reader may lack something (after a list, an overflow, a failed send
+ * or a new Kafka session) a snapshot is owed, and is built from the present state when its turn comes. A list is one
+ * input, so no snapshot shows half of one. A heartbeat joins the queue only when no snapshot of its kind is owed, so
+ * whoever has read it has read everything that was seen before it.
+ */
+public final class ClusterObserver {
+    private final Scope scope;
+    private final Outbox outbox;
+    private final Nodes nodes;
+    private final Schedule schedule = new Schedule();
+    private final Map<ObjectKind, Inventory> inventories = new EnumMap<>(ObjectKind.class);
+    private int partitions;
+
+    /** Past {@code capacity} unsent changes, they are dropped for snapshots. */
+    public ClusterObserver(Scope scope, int capacity) {
+        this.scope = scope;
+        this.outbox = new Outbox(capacity);
+        this.nodes = new Nodes(outbox);
+        Topic.OBSERVED.stream()
+                .filter(kind -> kind != ObjectKind.NODE)
+                .forEach(kind -> inventories.put(kind, new Inventory(kind, scope)));
+    }
+
+    /**
+     * A whole list, which replaces all that its watch has delivered.
+     *
+     * @param watch one of {@link Scope#watched()}; ignored for nodes
+     */
+    public void listed(
+            ObjectKind kind, String watch, long version, Instant startedAt, Collection<Seen<Reduced>> objects) {
+        var position = new Position(version, startedAt);
+        Set<RolloutKey> known = knownKeys();
+        known.stream()
+                .filter(key -> kind == ObjectKind.NODE
+                        || scope.watchOf(key.namespace()).equals(watch))
+                .forEach(key -> outbox.owe(key, kind));
+        if (kind == ObjectKind.NODE) {
+            nodes.listed(position, objects);
+            return;
+        }
+        Inventory inventory = inventory(kind);
+        List<Entry> before = inventory.startOver(watch, position);
+        for (Seen<Reduced> object : objects) {
+            inventory.entryOf(object).ifPresent(entry -> add(inventory, entry, known.contains(entry.key())));
+        }
+        before.forEach(nodes::podWent);
+    }
+
+    /** A new object, or a new version of one, from a watch whose list has been given. */
+    public void changed(ObjectKind kind, Seen<Reduced> object, Instant at) {
+        if (kind == ObjectKind.NODE) {
+            nodes.changed(object, at);
+            return;
+        }
+        Inventory inventory = inventory(kind);
+        inventory.delivered(object);
+        Optional<Entry> after = inventory.entryOf(object);
+        boolean known = after.filter(entry -> isKnown(entry.key())).isPresent();
+        Optional<Entry> before = inventory.remove(object.uid());
+        boolean sameKey = before.map(Entry::key).equals(after.map(Entry::key));
+        boolean sameState = before.filter(entry -> entry.object().state().equals(object.state()))
+                .isPresent();
+        if (!sameKey) {
+            before.ifPresent(entry -> outbox.change(entry.key(), kind, Inventory.gone(object), at));
+        }
+        if (!sameKey || !sameState) {
+            after.ifPresent(entry -> outbox.change(entry.key(), kind, Inventory.present(object), at));
+        }
+        after.ifPresent(entry -> add(inventory, entry, known));
+        before.ifPresent(nodes::podWent);
+    }
+
+    /** The object's version must be that of its deletion. */
+    public void deleted(ObjectKind kind, Seen<Reduced> object, Instant at) {
+        if (kind == ObjectKind.NODE) {
+            nodes.deleted(object, at);
+            return;
+        }
+        inventory(kind).delivered(object);
+        inventory(kind).remove(object.uid()).ifPresent(entry -> {
+            outbox.change(entry.key(), kind, Inventory.gone(object), at);
+            nodes.podWent(entry);
+        });
+    }
+
+    /**
+     * Kafka may have lost anything. No heartbeat is sent before the first call.
+     *
+     * @param published the keys on rollout-state, which include rollouts that were deleted while nobody watched
+     */
+    public void sessionBegan(int partitions, Collection<RolloutKey> published) {
+        this.partitions = partitions;
+        outbox.drop();
+        knownKeys().forEach(outbox::oweAll);
+        published.forEach(this::resend);
+    }
+
+    /** Owes all five snapshots: the orchestrator asked, or a send failed. A key out of scope is ignored. */
+    public void resend(RolloutKey key) {
+        if (scope.contains(key)) {
+            outbox.oweAll(key);
+        }
+    }
+
+    /** Call it at least every 2 s, with the kinds whose watches are all connected. */
+    public void tick(Instant now, Set<ObjectKind> healthy) {
+        schedule.tick(now, healthy);
+        schedule.takeSnapshots(now, this::knownKeys).forEach(outbox::oweAll);
+    }
+
+    /** The next record to send. Take only what Kafka has room for. */
+    public Optional<Outgoing> take(Instant now) {
+        outbox.repay(this::snapshot, now);
+        schedule.takeHeartbeats(this::upToDate).forEach((kind, at) -> {
+            for (int partition = 0; partition < partitions; partition++) {
+                outbox.heartbeat(RolloutKey.heartbeat(scope.cluster(), partition), partition, kind, at);
+            }
+        });
+        return outbox.take();
+    }
+
+    public int queued() {
+        return outbox.size();
+    }
+
+    /** How many records have been dropped unsent. */
+    public long dropped() {
+        return outbox.dropped();
+    }
+
+    /** How many snapshots have been built. */
+    public long snapshots() {
+        return outbox.snapshots();
+    }
+
+    private void add(Inventory inventory, Entry entry, boolean keyWasKnown) {
+        if (!keyWasKnown) {
+            outbox.oweAll(entry.key());
+        }
+        inventory.add(entry);
+        nodes.podCame(entry);
+    }
+
+    private Optional<Snapshot> snapshot(RolloutKey key, ObjectKind kind) {
+        if (kind != ObjectKind.NODE) {
+            return inventory(kind).snapshot(key);
+        }
+        return inventory(ObjectKind.POD).listed(key) ? nodes.snapshot(key) : Optional.empty();
+    }
+
+    private boolean upToDate(ObjectKind kind) {
+        boolean listed =
+                kind == ObjectKind.NODE ? nodes.isListed() : inventory(kind).allListed();
+        return partitions > 0 && listed && !outbox.owes(kind);
+    }
+
+    private boolean isKnown(RolloutKey key) {
+        return inventories.values().stream()
+                .anyMatch(inventory -> inventory.keys().contains(key));
+    }
+
+    private Set<RolloutKey> knownKeys() {
+        Set<RolloutKey> keys = new LinkedHashSet<>();
+        inventories.values().forEach(inventory -> keys.addAll(inventory.keys()));
+        return keys;
+    }
+
+    private Inventory inventory(ObjectKind kind) {
+        return Objects.requireNonNull(inventories.get(kind), "not a kind that belongs to one rollout");
+    }
+}

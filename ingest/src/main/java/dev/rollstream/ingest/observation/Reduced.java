@@ -1,0 +1,36 @@
+package dev.rollstream.ingest.observation;
+
+import dev.rollstream.schemas.avro.FleetRolloutState;
+import dev.rollstream.schemas.avro.NodeState;
+import dev.rollstream.schemas.avro.ObjectState;
+import dev.rollstream.schemas.avro.PodState;
+import dev.rollstream.schemas.avro.ServerState;
+import dev.rollstream.schemas.avro.SetState;
+
+/**
+ * What ingest keeps of an object.
+ *
+ * @param published what travels
+ * @param node the node that a pod is bound to, and otherwise empty
+ */
+public record Reduced(ObjectState published, String node) {
+    public static Reduced of(FleetRolloutState rollout) {
+        return new Reduced(new ObjectState(rollout, null, null, null, null), "");
+    }
+
+    public static Reduced of(SetState set) {
+        return new Reduced(new ObjectState(null, set, null, null, null), "");
+    }
+
+    public static Reduced of(ServerState server) {
+        return new Reduced(new ObjectState(null, null, server, null, null), "");
+    }
+
+    public static Reduced of(PodState pod, String node) {
+        return new Reduced(new ObjectState(null, null, null, pod, null), node);
+    }
+
+    public static Reduced of(NodeState node) {
+        return new Reduced(new ObjectState(null, null, null, null, node), "");
+    }
+}

@@ -1,0 +1,43 @@
+package dev.rollstream.ingest.observation;
+
+import dev.rollstream.schemas.RolloutKey;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The rollouts that one ingest answers for.
+ *
+ * @param namespaces empty for all
+ */
+public record Scope(String cluster, Set<String> namespaces) {
+    /** Stands for the namespace of a watch that covers the whole cluster. */
+    public static final String WHOLE_CLUSTER = "";
+
+    public Scope {
+        namespaces = Set.copyOf(namespaces);
+    }
+
+    public boolean contains(RolloutKey key) {
+        return key.isFleet()
+                && key.cluster().equals(cluster)
+                && !key.namespace().isEmpty()
+                && (namespaces.isEmpty() || namespaces.contains(key.namespace()));
+    }
+
+    /** The namespaces that each have a watch of their own for every kind but nodes. */
+    public Set<String> watched() {
+        return namespaces.isEmpty() ? Set.of(WHOLE_CLUSTER) : namespaces;
+    }
+
+    /** Which of {@link #watched()} covers a namespace. */
+    String watchOf(String namespace) {
+        return namespaces.isEmpty() ? WHOLE_CLUSTER : namespace;
+    }
+
+    /** Empty when the name cannot be part of a key. */
+    Optional<RolloutKey> keyOf(String namespace, String rollout) {
+        return rollout.isEmpty() || rollout.contains("/")
+                ? Optional.empty()
+                : Optional.of(RolloutKey.fleet(cluster, namespace, rollout)).filter(this::contains);
+    }
+}
