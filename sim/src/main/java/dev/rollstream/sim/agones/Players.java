@@ -1,0 +1,177 @@
+package dev.rollstream.sim.agones;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One fleet's matchmaker and players. They take a Ready server at random, by compare-and-set, as Agones' allocator does. */
+public final class Players {
+    /** How a server is held: for how long (null: until told), and what it then becomes. */
+    private record Visit(Stage as, @Nullable Duration length, Stage then) {}
+
+    private final World world;
+    private final Scoreboard scoreboard;
+    private final Pool ready = new Pool();
+    private final Map<String, Visit> asked = new HashMap<>();
+    private final Map<String, SimServer> matches = new LinkedHashMap<>();
+    private int trafficRound;
+
+    Players(World world, Scoreboard scoreboard) {
+        this.world = world;
+        this.scoreboard = scoreboard;
+    }
+
+    /** Starts a match that lasts until it is ended. Empty if no server is Ready. */
+    public Optional<SimServer> allocate() {
+        return take(new Visit(Stage.ALLOCATED, null, Stage.SHUTDOWN));
+    }
+
+    /** Starts a match after which the server shuts down. */
+    public Optional<SimServer> allocate(Duration length) {
+        return take(new Visit(Stage.ALLOCATED, length, Stage.SHUTDOWN));
+    }
+
+    /** Starts a match after which the server is Ready again. */
+    public Optional<SimServer> borrow(Duration length) {
+        return take(new Visit(Stage.ALLOCATED, length, Stage.READY));
+    }
+
+    /** Reserves a server until it is released. */
+    public Optional<SimServer> reserve() {
+        return take(new Visit(Stage.RESERVED, null, Stage.READY));
+    }
+
+    public Optional<SimServer> reserve(Duration length) {
+        return take(new Visit(Stage.RESERVED, length, Stage.READY));
+    }
+
+    /** Allocates this server until its match is ended, if it is Ready. */
+    public boolean allocate(SimServer server) {
+        SimServer found = world.servers().current(server);
+        return found != null
+                && found.stage() == Stage.READY
+                && claim(found, new Visit(Stage.ALLOCATED, null, Stage.SHUTDOWN));
+    }
+
+    /** Returns a held server to Ready. */
+    public void release(SimServer server) {
+        leave(server, Stage.READY);
+    }
+
+    public void endMatch(SimServer server) {
+        leave(server, Stage.SHUTDOWN);
+    }
+
+    /** Ends up to this many matches, oldest first. */
+    public void endMatches(int count) {
+        matches.values().stream().limit(count).toList().forEach(this::endMatch);
+    }
+
+    /** The servers that players hold, oldest match first. */
+    public List<SimServer> matches() {
+        return List.copyOf(matches.values());
+    }
+
+    /** Players come at even intervals. Replaces any earlier traffic. */
+    public void startTraffic(double perSecond, Duration matchLength) {
+        startTraffic(perSecond, random -> matchLength);
+    }
+
+    public void startTraffic(double perSecond, Function<Random, Duration> matchLength) {
+        if (!(perSecond > 0) || Double.isInfinite(perSecond)) {
+            throw new IllegalArgumentException("players per second must be above 0, and is " + perSecond);
+        }
+        new Traffic(++trafficRound, world.timeline().now(), perSecond, matchLength).arrive(0);
+    }
+
+    /** No more players come. Matches play on. */
+    public void stopTraffic() {
+        trafficRound++;
+    }
+
+    void record(Change<SimServer> change) {
+        SimServer server = change.latest();
+        Stage stage = change.after() == null ? Stage.DELETING : server.stage();
+        ready.remove(server);
+        if (stage == Stage.READY) {
+            ready.add(server);
+            return;
+        }
+        // A match begins when the server is seen held, so a write that took effect and reported failure loses none.
+        Visit visit = asked.remove(server.uid());
+        if (visit != null && stage == visit.as()) {
+            begin(server, visit);
+        } else if (!stage.held() && matches.remove(server.uid()) != null && stage.leaving()) {
+            scoreboard.matchKilled();
+        }
+    }
+
+    private Optional<SimServer> take(Visit visit) {
+        while (ready.size() > 0) {
+            SimServer drawn = ready.draw(world.random());
+            SimServer server = world.servers().current(drawn);
+            if (server == null || server.stage() != Stage.READY) {
+                ready.remove(drawn); // Called from a listener, before this class has heard of the change.
+            } else if (claim(server, visit)) {
+                return Optional.of(matches.getOrDefault(server.uid(), server));
+            }
+        }
+        scoreboard.playerRefused();
+        return Optional.empty();
+    }
+
+    private boolean claim(SimServer server, Visit visit) {
+        asked.put(server.uid(), visit);
+        return world.servers().replace(server.withState(visit.as()));
+    }
+
+    private void begin(SimServer server, Visit visit) {
+        scoreboard.playerServed();
+        matches.put(server.uid(), server);
+        if (visit.length() != null) {
+            world.timeline().after(visit.length(), () -> {
+                SimServer playing = matches.get(server.uid());
+                // The server may since have been released, and taken for another match.
+                if (playing == null || playing.version() == server.version()) {
+                    leave(server, visit.then());
+                }
+            });
+        }
+    }
+
+    private void leave(SimServer server, Stage next) {
+        matches.remove(server.uid());
+        world.servers().update(server, found -> found.stage().held(), found -> found.withState(next));
+    }
+
+    private final class Traffic {
+        private final int round;
+        private final long began;
+        private final double perSecond;
+        private final Function<Random, Duration> matchLength;
+
+        Traffic(int round, long began, double perSecond, Function<Random, Duration> matchLength) {
+            this.round = round;
+            this.began = began;
+            this.perSecond = perSecond;
+            this.matchLength = matchLength;
+        }
+
+        void arrive(long player) {
+            long due = began + Math.round(player * 1000 / perSecond);
+            world.timeline()
+                    .after(Duration.ofMillis(Math.max(0, due - world.timeline().now())), () -> {
+                        if (round == trafficRound) {
+                            allocate(matchLength.apply(world.random()));
+                            arrive(player + 1);
+                        }
+                    });
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package dev.rollstream.sim.agones;
+
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one fleet's {@link Score}. */
+public final class Scoreboard {
+    private final Census census;
+    private @Nullable String targetImage;
+    private int readyBefore;
+    private int lowestReady;
+    private int peakServers;
+    private int allocations;
+    private int failedAllocations;
+    private int killedMatches;
+    private int oldVersionBoots;
+
+    Scoreboard(Census census) {
+        this.census = census;
+    }
+
+    /** Begins again, as for a release of this image. Killed matches are never forgotten. */
+    public void start(String targetImage) {
+        this.targetImage = targetImage;
+        readyBefore = census.count(Stage.READY);
+        lowestReady = readyBefore;
+        peakServers = servers();
+        allocations = 0;
+        failedAllocations = 0;
+        oldVersionBoots = 0;
+    }
+
+    public Score score() {
+        return new Score(
+                readyBefore, lowestReady, peakServers, allocations, failedAllocations, killedMatches, oldVersionBoots);
+    }
+
+    void record(Change<SimServer> change) {
+        if (change.before() == null
+                && targetImage != null
+                && !change.latest().template().image().equals(targetImage)) {
+            oldVersionBoots++;
+        }
+        lowestReady = Math.min(lowestReady, census.count(Stage.READY));
+        peakServers = Math.max(peakServers, servers());
+    }
+
+    void playerServed() {
+        allocations++;
+    }
+
+    void playerRefused() {
+        allocations++;
+        failedAllocations++;
+    }
+
+    void matchKilled() {
+        killedMatches++;
+    }
+
+    private int servers() {
+        return census.live() + census.count(Stage.UNHEALTHY);
+    }
+}

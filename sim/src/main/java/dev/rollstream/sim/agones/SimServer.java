@@ -1,0 +1,68 @@
+package dev.rollstream.sim.agones;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A GameServer.
+ *
+ * @param setUid its owner; null for an orphan
+ * @param state its status.state, which is never DELETING: see {@link #stage()}
+ * @param finalizer whether it carries Agones' finalizer
+ */
+public record SimServer(
+        String name,
+        String uid,
+        long version,
+        Template template,
+        @Nullable String setUid,
+        Stage state,
+        @Nullable String node,
+        @Nullable Long deletedAt,
+        boolean finalizer,
+        Overflow overflow)
+        implements Stored {
+
+    /** Who gave it the allocationOverflow labels and annotations. */
+    public enum Overflow {
+        NONE,
+        BY_AGONES,
+        BY_ROLLSTREAM
+    }
+
+    static SimServer of(SimSet set, String name) {
+        return new SimServer(name, "", 0, set.template(), set.uid(), Stage.STARTING, null, null, true, Overflow.NONE);
+    }
+
+    public Stage stage() {
+        return deletedAt != null ? Stage.DELETING : state;
+    }
+
+    public SimServer withState(Stage state) {
+        return new SimServer(name, uid, version, template, setUid, state, node, deletedAt, finalizer, overflow);
+    }
+
+    SimServer scheduledOn(String node) {
+        return new SimServer(
+                name, uid, version, template, setUid, Stage.SCHEDULED, node, deletedAt, finalizer, overflow);
+    }
+
+    public SimServer orphaned() {
+        return new SimServer(name, uid, version, template, null, state, node, deletedAt, finalizer, overflow);
+    }
+
+    public SimServer deleted(long at) {
+        return new SimServer(name, uid, version, template, setUid, state, node, at, finalizer, overflow);
+    }
+
+    public SimServer withoutFinalizer() {
+        return new SimServer(name, uid, version, template, setUid, state, node, deletedAt, false, overflow);
+    }
+
+    public SimServer withOverflow(Overflow overflow) {
+        return new SimServer(name, uid, version, template, setUid, state, node, deletedAt, finalizer, overflow);
+    }
+
+    public SimServer stamped(String uid, long version) {
+        return new SimServer(name, uid, version, template, setUid, state, node, deletedAt, finalizer, overflow);
+    }
+}

@@ -1,0 +1,12 @@
+package dev.rollstream.sim.agones;
+
+import java.util.Random;
+
+/** Everything that the rules touch. */
+public record World(
+        Store<SimSet> sets,
+        Store<SimServer> servers,
+        Store<SimPod> pods,
+        Store<SimNode> nodes,
+        Timeline timeline,
+        Random random) {}

@@ -1,0 +1,187 @@
+package dev.rollstream.sim.virtual;
+
+import dev.rollstream.sim.agones.Agones;
+import dev.rollstream.sim.agones.SimNode;
+import dev.rollstream.sim.agones.SimPod;
+import dev.rollstream.sim.agones.SimServer;
+import dev.rollstream.sim.agones.SimSet;
+import dev.rollstream.sim.agones.Stage;
+import dev.rollstream.sim.agones.Store;
+import dev.rollstream.sim.agones.Stored;
+import dev.rollstream.sim.agones.Template;
+import dev.rollstream.sim.agones.World;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/**
+ * A cluster with Agones and three nodes, on a virtual clock. Its writes are the ones that the actuator makes. Each takes
+ * the object as the caller last saw it, which gives the write its preconditions.
+ */
+public final class VirtualCluster {
+    private final VirtualClock clock;
+    private final Versions versions = new Versions();
+    private final VirtualStore<SimSet> sets;
+    private final VirtualStore<SimServer> servers;
+    private final VirtualStore<SimPod> pods;
+    private final VirtualStore<SimNode> nodes;
+    private final Map<String, String> refusals = new HashMap<>();
+    private final Agones agones;
+    private final GarbageCollector collector;
+
+    public VirtualCluster(long seed) {
+        this(new VirtualClock(), new Random(seed));
+    }
+
+    public VirtualCluster(VirtualClock clock, Random random) {
+        this.clock = clock;
+        sets = new VirtualStore<>(
+                versions, SimSet::stamped, new VirtualStore.Deletion<>(SimSet::closing, SimSet::closed, set -> true));
+        servers = new VirtualStore<>(
+                versions,
+                SimServer::stamped,
+                new VirtualStore.Deletion<>(
+                        server -> server.deletedAt() != null,
+                        server -> server.deleted(clock.now()),
+                        SimServer::finalizer));
+        pods = new VirtualStore<>(
+                versions,
+                SimPod::stamped,
+                new VirtualStore.Deletion<>(SimPod::terminating, SimPod::deleted, SimPod::placed));
+        nodes = new VirtualStore<>(versions, SimNode::stamped, VirtualStore.Deletion.immediate());
+        var world = new World(sets, servers, pods, nodes, clock, random);
+        agones = new Agones(world);
+        collector = new GarbageCollector(world);
+        for (int i = 1; i <= 3; i++) {
+            nodes.create(SimNode.named("node-" + i));
+        }
+    }
+
+    public VirtualClock clock() {
+        return clock;
+    }
+
+    /** Quirks, images' behaviour, room, and each fleet's counts, players and score. */
+    public Agones agones() {
+        return agones;
+    }
+
+    public VirtualStore<SimSet> sets() {
+        return sets;
+    }
+
+    public VirtualStore<SimServer> servers() {
+        return servers;
+    }
+
+    public VirtualStore<SimPod> pods() {
+        return pods;
+    }
+
+    public VirtualStore<SimNode> nodes() {
+        return nodes;
+    }
+
+    /** The latest resourceVersion. All kinds share one sequence. */
+    public long version() {
+        return versions.latest();
+    }
+
+    /** Takes a version for an object that the caller keeps itself, such as a FleetRollout. */
+    public long nextVersion() {
+        return versions.next();
+    }
+
+    /** The garbage collector strips {@code batch} owners each {@code interval}: at first 2 each 100 ms. */
+    public void setCollectorPace(int batch, Duration interval) {
+        collector.setPace(batch, interval);
+    }
+
+    /** Makes Agones' webhook refuse sets of this image. */
+    public void refuse(String image, String message) {
+        refusals.put(image, message);
+    }
+
+    public Optional<String> refusalOf(String image) {
+        return Optional.ofNullable(refusals.get(image));
+    }
+
+    public Write createSet(String name, Template template, int replicas) {
+        return createSet(name, template, replicas, "", false);
+    }
+
+    public Write createSet(String name, Template template, int replicas, String settings, boolean overflow) {
+        if (replicas < 0 || refusals.containsKey(template.image())) {
+            return Write.REFUSED;
+        }
+        var set = new SimSet(name, "", 0, 1, template, replicas, settings, overflow, false, SimSet.Status.EMPTY);
+        return sets.create(set) ? Write.DONE : Write.CONFLICT;
+    }
+
+    /** Only at the generation that was seen. */
+    public Write scaleSet(SimSet seen, int replicas) {
+        return replicas < 0
+                ? Write.REFUSED
+                : write(
+                        sets,
+                        seen,
+                        set -> set.generation() == seen.generation(),
+                        set -> set.withSpec(replicas, set.settings(), set.overflow()));
+    }
+
+    public Write configureSet(SimSet seen, String settings, boolean overflow) {
+        return write(sets, seen, set -> true, set -> set.withSpec(set.replicas(), settings, overflow));
+    }
+
+    /** Deletes with propagationPolicy=Orphan. */
+    public Write closeSet(SimSet seen) {
+        return write(sets, seen, set -> true, set -> set.closing() ? set : set.closed());
+    }
+
+    /** Deletes with any other policy, which takes the set's matches with it. */
+    public Write deleteSetAndServers(SimSet seen) {
+        Write answer = sets.current(seen) == null ? Write.NOT_FOUND : Write.DONE;
+        sets.deleteNow(seen);
+        return answer;
+    }
+
+    /** Only at the version that was seen, so it loses to an allocation. */
+    public Write shutdown(SimServer seen) {
+        return write(
+                servers,
+                seen,
+                server -> server.version() == seen.version(),
+                server -> server.withState(Stage.SHUTDOWN));
+    }
+
+    /** Whatever has happened to the server since. This can kill a match. */
+    public Write shutdownUnconditionally(SimServer seen) {
+        return write(servers, seen, server -> true, server -> server.withState(Stage.SHUTDOWN));
+    }
+
+    /** Only at the version that was seen. */
+    public Write removeFinalizer(SimServer seen) {
+        return write(servers, seen, server -> server.version() == seen.version(), SimServer::withoutFinalizer);
+    }
+
+    /** Only at the version that was seen. */
+    public Write markOverflow(SimServer seen) {
+        return write(
+                servers,
+                seen,
+                server -> server.version() == seen.version(),
+                server -> server.withOverflow(SimServer.Overflow.BY_ROLLSTREAM));
+    }
+
+    private static <T extends Stored> Write write(
+            Store<T> store, T seen, Predicate<T> precondition, UnaryOperator<T> edit) {
+        if (store.current(seen) == null) {
+            return Write.NOT_FOUND;
+        }
+        return store.update(seen, precondition, edit) ? Write.DONE : Write.CONFLICT;
+    }
+}
