@@ -3,6 +3,7 @@ package dev.rollstream.schemas;
 import dev.rollstream.schemas.avro.CommandMessage;
 import dev.rollstream.schemas.avro.CommandResult;
 import dev.rollstream.schemas.avro.DeadLetter;
+import dev.rollstream.schemas.avro.JournalEntry;
 import dev.rollstream.schemas.avro.ObjectKind;
 import dev.rollstream.schemas.avro.Observation;
 import dev.rollstream.schemas.avro.RolloutState;
@@ -36,11 +37,22 @@ public record Topic<V extends SpecificRecord>(String name, Class<V> type, Schema
             new Topic<>("command-results", CommandResult.class, CommandResult.getClassSchema(), SHORT_LIVED);
     public static final Topic<RolloutState> STATE =
             new Topic<>("rollout-state", RolloutState.class, RolloutState.getClassSchema(), COMPACTED);
+    public static final Topic<JournalEntry> JOURNAL =
+            new Topic<>("rollout-journal", JournalEntry.class, JournalEntry.getClassSchema(), AUDITED);
     public static final Topic<DeadLetter> DEAD_LETTERS =
             new Topic<>("dead-letters", DeadLetter.class, DeadLetter.getClassSchema(), AUDITED);
 
     public static final List<Topic<?>> ALL = List.of(
-            ROLLOUT_EVENTS, SET_EVENTS, SERVER_EVENTS, POD_EVENTS, NODE_EVENTS, COMMANDS, RESULTS, STATE, DEAD_LETTERS);
+            ROLLOUT_EVENTS,
+            SET_EVENTS,
+            SERVER_EVENTS,
+            POD_EVENTS,
+            NODE_EVENTS,
+            COMMANDS,
+            RESULTS,
+            STATE,
+            JOURNAL,
+            DEAD_LETTERS);
 
     /** The kinds that ingest publishes. */
     public static final List<ObjectKind> OBSERVED =
