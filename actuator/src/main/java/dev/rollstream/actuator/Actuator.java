@@ -1,0 +1,129 @@
+package dev.rollstream.actuator;
+
+import dev.rollstream.actuator.fleet.CachedRollout;
+import dev.rollstream.actuator.fleet.CommandApplier;
+import dev.rollstream.actuator.fleet.FleetCluster;
+import dev.rollstream.actuator.fleet.FleetViews;
+import dev.rollstream.actuator.fleet.Lifeline;
+import dev.rollstream.actuator.kubernetes.FleetWatches;
+import dev.rollstream.actuator.kubernetes.KubernetesFleets;
+import dev.rollstream.actuator.kubernetes.RolloutEvents;
+import dev.rollstream.resources.Clusters;
+import dev.rollstream.runtime.KafkaSettings;
+import dev.rollstream.runtime.KafkaSupervisor;
+import dev.rollstream.runtime.Service;
+import dev.rollstream.runtime.SetupException;
+import dev.rollstream.schemas.RolloutKey;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.utils.Utils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Applies the orchestrator's commands to one cluster, and keeps its fleets' buffers filled when none come. */
+public final class Actuator implements Service {
+    private static final Logger LOG = LoggerFactory.getLogger(Actuator.class);
+    private static final Duration FIRST_LIST_PATIENCE = Duration.ofSeconds(10);
+
+    private final KubernetesClient client;
+    private final FleetViews views = new FleetViews();
+    private final FleetLanes lanes = new FleetLanes();
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(new Daemons("lifeline"));
+    private final FleetWatches watches;
+    private final RolloutEvents events;
+    private final Dispatcher dispatcher;
+    private final KafkaSupervisor supervisor;
+
+    /** The settings' count is only a guess until there is a session, but until then every partition is silent. */
+    private volatile int partitions;
+
+    /** No namespaces means all. The caller closes the client. */
+    public Actuator(
+            KubernetesClient client,
+            String cluster,
+            Set<String> namespaces,
+            KafkaSettings kafka,
+            MeterRegistry meters) {
+        this.client = client;
+        partitions = kafka.partitions();
+        watches = new FleetWatches(client, cluster, namespaces, views);
+        events = new RolloutEvents(client, new Daemons("events"));
+        FleetCluster fleets = new KubernetesFleets(client, meters);
+        dispatcher = new Dispatcher(
+                views,
+                new CommandApplier(views, fleets, watches::healthy),
+                new Lifeline(views, fleets, Instant.now()),
+                lanes,
+                new Announcer(events, meters));
+        Scope scope = new Scope(cluster, namespaces);
+        supervisor = new KafkaSupervisor("actuator", kafka, session -> {
+            partitions = session.partitions();
+            return new KafkaSide(session, scope, dispatcher, watches::synced, meters);
+        });
+    }
+
+    @Override
+    public void start() {
+        Clusters.check(client);
+        watches.start();
+        long interval = Lifeline.INTERVAL.toMillis();
+        var unused = timer.scheduleWithFixedDelay(this::tendSilentFleets, interval, interval, TimeUnit.MILLISECONDS);
+        try {
+            supervisor.start();
+        } catch (SetupException e) {
+            if (!hasFleetsToProtect()) {
+                close();
+                throw e;
+            }
+            LOG.warn("{} (going on without Kafka, to keep the fleets' buffers filled)", e.getMessage());
+            supervisor.startInBackground();
+        }
+    }
+
+    @Override
+    public Optional<String> whyNotReady() {
+        return watches.whyNotHealthy().or(supervisor::whyNotReady);
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+        supervisor.close();
+        lanes.close();
+        events.close();
+        watches.close();
+    }
+
+    private void tendSilentFleets() {
+        if (watches.synced()) {
+            dispatcher.tendSilentFleets(this::partitionOf);
+        }
+    }
+
+    /** As Kafka's default partitioner has it. */
+    private int partitionOf(RolloutKey key) {
+        return Utils.toPositive(Utils.murmur2(key.toString().getBytes(StandardCharsets.UTF_8))) % partitions;
+    }
+
+    private boolean hasFleetsToProtect() {
+        long deadline = System.nanoTime() + FIRST_LIST_PATIENCE.toNanos();
+        try {
+            while (!watches.rolloutsSynced() && deadline - System.nanoTime() > 0) {
+                Thread.sleep(50);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return views.keys().stream()
+                .anyMatch(key ->
+                        views.of(key).rollout().map(CachedRollout::status).isPresent());
+    }
+}

@@ -1,0 +1,92 @@
+package dev.rollstream.actuator;
+
+import dev.rollstream.actuator.fleet.Action;
+import dev.rollstream.actuator.kubernetes.RolloutEvents;
+import dev.rollstream.actuator.kubernetes.RolloutEvents.Severity;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.Command;
+import dev.rollstream.schemas.avro.CommandResult;
+import dev.rollstream.schemas.avro.Outcome;
+import dev.rollstream.schemas.avro.Phase;
+import dev.rollstream.schemas.avro.RolloutState;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
+
+/** Tells operators what came of a command: always in a metric, and when it is news, in the log and an Event. */
+final class Announcer {
+    private static final Logger LOG = LoggerFactory.getLogger(Announcer.class);
+    private static final Map<Action, String> NEWS = Map.of(
+            Action.OPEN_SET, "SetOpened",
+            Action.CLOSE_SET, "SetClosed",
+            Action.RETIRE_SERVERS, "ServersRetired",
+            Action.REPAIR_FINALIZERS, "FinalizerRepaired");
+
+    private record Subject(RolloutKey key, String reason) {}
+
+    private final Throttle<Subject> throttle = new Throttle<>();
+    private final RolloutEvents events;
+    private final MeterRegistry meters;
+
+    Announcer(RolloutEvents events, MeterRegistry meters) {
+        this.events = events;
+        this.meters = meters;
+    }
+
+    /** {@code phaseBefore} is what the resource's status said before the command. */
+    void command(RolloutKey key, Command command, CommandResult result, Phase phaseBefore) {
+        Action action = Action.of(command.getAction());
+        Outcome outcome = result.getOutcome();
+        meters.counter("rollstream.commands", "action", action.label(), "outcome", label(outcome))
+                .increment();
+        LOG.debug("{}: {} {}: {}", key, action.label(), outcome, result.getDetail());
+        String uid = command.getRolloutUid();
+        RolloutState state = command.getAction().getWriteStatus();
+        String news = NEWS.get(action);
+        if (outcome == Outcome.REJECTED) {
+            announce(key, uid, Severity.Warning, "Rejected", result.getDetail(), result.getAt());
+        } else if (outcome == Outcome.FAILED) {
+            announce(key, null, Severity.Warning, "Failed", result.getDetail(), result.getAt());
+        } else if (outcome == Outcome.APPLIED && news != null) {
+            announce(key, uid, Severity.Normal, news, result.getDetail() + ": " + command.getReason(), result.getAt());
+        } else if (outcome == Outcome.APPLIED && state != null && state.getPhase() != phaseBefore) {
+            Severity type = state.getPhase() == Phase.Stalled ? Severity.Warning : Severity.Normal;
+            announce(key, uid, type, state.getPhase().name(), state.getMessage(), result.getAt());
+        }
+    }
+
+    void lifeline(RolloutKey key, @Nullable String uid, CommandResult result) {
+        meters.counter("rollstream.lifeline.steps", "outcome", label(result.getOutcome()))
+                .increment();
+        // A refusal only means that another actuator was first.
+        if (result.getOutcome() != Outcome.REFUSED) {
+            announce(
+                    key,
+                    uid,
+                    Severity.Warning,
+                    "Lifeline",
+                    "the orchestrator is silent: " + result.getDetail(),
+                    result.getAt());
+        }
+    }
+
+    /** With no uid there is no Event. */
+    private void announce(
+            RolloutKey key, @Nullable String uid, Severity type, String reason, String message, Instant at) {
+        if (throttle.allows(new Subject(key, reason), at)) {
+            LOG.atLevel(type == Severity.Warning ? Level.WARN : Level.INFO).log("{}: {}: {}", key, reason, message);
+            if (uid != null) {
+                events.post(key, uid, type, reason, message, at);
+            }
+        }
+    }
+
+    private static String label(Outcome outcome) {
+        return outcome.name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,96 @@
+package dev.rollstream.actuator.kubernetes;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.RequestConfigBuilder;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.MissingNode;
+
+/**
+ * Sends exact requests, each once. fabric8's DSL would read before it patches, and retry for a minute behind the
+ * back of a command whose checks have long gone stale.
+ */
+final class ApiServer {
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
+    private static final int AT_ONCE = 8;
+
+    private final HttpClient http;
+    private final String base;
+
+    ApiServer(KubernetesClient client) {
+        // Shares the connections and credentials of the given client, and so is never closed.
+        http = client.getHttpClient()
+                .newBuilder()
+                .tag(new RequestConfigBuilder(client.getConfiguration().getRequestConfig())
+                        .withRequestRetryBackoffLimit(0)
+                        .build())
+                .build();
+        base = client.getMasterUrl().toString().replaceFirst("/$", "");
+    }
+
+    Reply send(Request request) {
+        return start(request).join();
+    }
+
+    /** Sends a few at a time, in order. Gives up on the rest once the API server is in trouble, or slow. */
+    List<Reply> sendAll(List<Request> requests) {
+        long deadline = System.nanoTime() + TIMEOUT.toNanos();
+        Semaphore slots = new Semaphore(AT_ONCE);
+        AtomicReference<@Nullable String> trouble = new AtomicReference<>();
+        List<CompletableFuture<Reply>> replies = new ArrayList<>();
+        for (Request request : requests) {
+            slots.acquireUninterruptibly();
+            String whyNot = System.nanoTime() - deadline > 0
+                    ? "the requests before it took " + TIMEOUT.toSeconds() + " s"
+                    : trouble.get();
+            CompletableFuture<Reply> pending = whyNot == null
+                    ? start(request)
+                    : CompletableFuture.completedFuture(Reply.none(request, "not sent, since " + whyNot));
+            replies.add(pending.whenComplete((reply, error) -> {
+                if (reply != null && reply.showsTrouble()) {
+                    trouble.compareAndSet(null, reply.failure());
+                }
+                slots.release();
+            }));
+        }
+        return replies.stream().map(CompletableFuture::join).toList();
+    }
+
+    private CompletableFuture<Reply> start(Request request) {
+        HttpRequest.Builder builder = http.newHttpRequestBuilder()
+                .uri(base + request.path())
+                .setHeader("Accept", "application/json")
+                .timeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+        if (request.body() != null) {
+            builder.method(request.method(), request.contentType(), request.body());
+        }
+        return http.sendAsync(builder.build(), byte[].class)
+                .orTimeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+                .thenApply(response -> new Reply(request, response.code(), json(response)))
+                .exceptionally(error ->
+                        Reply.none(request, String.valueOf(Objects.requireNonNullElse(error.getCause(), error))));
+    }
+
+    private static JsonNode json(HttpResponse<byte[]> response) {
+        try {
+            return response.body() == null
+                    ? MissingNode.getInstance()
+                    : JsonMapper.shared().readTree(response.body());
+        } catch (JacksonException notJson) {
+            return MissingNode.getInstance();
+        }
+    }
+}

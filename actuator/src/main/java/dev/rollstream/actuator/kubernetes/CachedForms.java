@@ -1,0 +1,40 @@
+package dev.rollstream.actuator.kubernetes;
+
+import dev.rollstream.actuator.fleet.CachedRollout;
+import dev.rollstream.actuator.fleet.CachedServer;
+import dev.rollstream.actuator.fleet.CachedSet;
+import dev.rollstream.resources.FleetRollout;
+import dev.rollstream.resources.GameServer;
+import dev.rollstream.resources.GameServerSet;
+import dev.rollstream.resources.Reductions;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.time.Instant;
+
+/** Reduces an object, from a watch or a reply, to what a fleet's view keeps of it. */
+final class CachedForms {
+    private CachedForms() {}
+
+    static CachedRollout rollout(FleetRollout rollout) {
+        return new CachedRollout(
+                rollout.getMetadata().getUid(),
+                version(rollout),
+                Reductions.fleetRollout(rollout),
+                StatusJson.read(rollout.status()).orElse(null));
+    }
+
+    static CachedSet set(GameServerSet set) {
+        return new CachedSet(
+                set.getMetadata().getUid(), set.getMetadata().getName(), version(set), Reductions.set(set));
+    }
+
+    static CachedServer server(GameServer server) {
+        ObjectMeta meta = server.getMetadata();
+        Instant deletedAt = server.isMarkedForDeletion() ? Instant.parse(meta.getDeletionTimestamp()) : null;
+        return new CachedServer(meta.getUid(), meta.getName(), version(server), Reductions.server(server), deletedAt);
+    }
+
+    static long version(HasMetadata object) {
+        return Long.parseLong(object.getMetadata().getResourceVersion());
+    }
+}

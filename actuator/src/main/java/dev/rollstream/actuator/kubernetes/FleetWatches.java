@@ -1,0 +1,95 @@
+package dev.rollstream.actuator.kubernetes;
+
+import dev.rollstream.actuator.fleet.FleetView;
+import dev.rollstream.actuator.fleet.FleetViews;
+import dev.rollstream.resources.FleetRollout;
+import dev.rollstream.resources.GameServer;
+import dev.rollstream.resources.GameServerSet;
+import dev.rollstream.resources.Marks;
+import dev.rollstream.resources.Watch;
+import dev.rollstream.schemas.RolloutKey;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps every fleet's view up to date. */
+public final class FleetWatches implements AutoCloseable {
+    private final List<Watch<?, ?>> rollouts = new ArrayList<>();
+    private final List<Watch<?, ?>> all = new ArrayList<>();
+
+    /** No namespaces means all. */
+    public FleetWatches(KubernetesClient client, String cluster, Set<String> namespaces, FleetViews views) {
+        if (namespaces.isEmpty()) {
+            watch(client, cluster, null, views);
+        }
+        namespaces.forEach(namespace -> watch(client, cluster, namespace, views));
+        all.addAll(rollouts);
+    }
+
+    private void watch(KubernetesClient client, String cluster, @Nullable String namespace, FleetViews views) {
+        Predicate<RolloutKey> watched = key -> namespace == null || namespace.equals(key.namespace());
+        rollouts.add(new Watch<>(
+                client,
+                FleetRollout.class,
+                namespace,
+                null,
+                CachedForms::rollout,
+                new ViewFeed<>(
+                        views,
+                        watched,
+                        rollout -> RolloutKey.fleet(cluster, rollout.namespace(), rollout.name()),
+                        FleetView::rollouts)));
+        all.add(new Watch<>(
+                client,
+                GameServerSet.class,
+                namespace,
+                Marks.ROLLOUT,
+                CachedForms::set,
+                new ViewFeed<>(
+                        views,
+                        watched,
+                        set -> RolloutKey.fleet(cluster, set.namespace(), set.rollout()),
+                        FleetView::sets)));
+        all.add(new Watch<>(
+                client,
+                GameServer.class,
+                namespace,
+                Marks.ROLLOUT,
+                CachedForms::server,
+                new ViewFeed<>(
+                        views,
+                        watched,
+                        server -> RolloutKey.fleet(cluster, server.namespace(), server.rollout()),
+                        FleetView::servers)));
+    }
+
+    public void start() {
+        all.forEach(Watch::start);
+    }
+
+    /** Whether every kind has been listed once. Until then the views count too little. */
+    public boolean synced() {
+        return all.stream().allMatch(Watch::synced);
+    }
+
+    public boolean rolloutsSynced() {
+        return rollouts.stream().allMatch(Watch::synced);
+    }
+
+    public boolean healthy() {
+        return all.stream().allMatch(Watch::healthy);
+    }
+
+    public Optional<String> whyNotHealthy() {
+        return all.stream().flatMap(watch -> watch.whyNotHealthy().stream()).findFirst();
+    }
+
+    @Override
+    public void close() {
+        all.forEach(Watch::close);
+    }
+}

@@ -1,0 +1,100 @@
+package dev.rollstream.actuator.kubernetes;
+
+import dev.rollstream.actuator.fleet.ObjectNames;
+import dev.rollstream.actuator.fleet.StoredTemplate;
+import dev.rollstream.resources.FleetRollout;
+import dev.rollstream.resources.GameServerSet;
+import dev.rollstream.resources.Marks;
+import dev.rollstream.resources.Revisions;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.cfg.JsonNodeFeature;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The objects that the actuator creates, and the parts that it copies from a spec. None has an owner reference. */
+final class Manifests {
+    private static final JsonMapper SORTED =
+            JsonMapper.builder().enable(JsonNodeFeature.WRITE_PROPERTIES_SORTED).build();
+    private static final List<String> SETTINGS = List.of("scheduling", "priorities", "allocationOverflow");
+
+    private Manifests() {}
+
+    static ObjectNode set(FleetRollout rollout, String name, String revision, JsonNode template, int replicas) {
+        String fleet = rollout.getMetadata().getName();
+        ObjectNode set = Request.object().put("apiVersion", "agones.dev/v1").put("kind", "GameServerSet");
+        ObjectNode metadata = set.putObject("metadata").put("name", name);
+        copyMarks(template.path("metadata"), metadata);
+        label(set, fleet, revision).put(Marks.FLEET, fleet);
+        metadata.withObjectProperty("annotations").put(Marks.SETTINGS, Revisions.ofSettings(rollout));
+
+        ObjectNode server = template instanceof ObjectNode fields ? fields.deepCopy() : Request.object();
+        label(server, fleet, revision);
+        label(child(child(server, "spec"), "template"), fleet, revision);
+        set.set("spec", rollout.settings().put("replicas", replicas).set("template", server));
+        return set;
+    }
+
+    static JsonPatch withSettings(JsonPatch patch, FleetRollout rollout, GameServerSet set) {
+        ObjectNode settings = rollout.settings();
+        for (String field : SETTINGS) {
+            if (settings.has(field)) {
+                patch.set("/spec/" + field, settings.path(field));
+            } else if (set.spec().has(field)) {
+                patch.remove("/spec/" + field);
+            }
+        }
+        String hash = Revisions.ofSettings(rollout);
+        Map<String, String> annotations = set.getMetadata().getAnnotations();
+        return annotations == null || annotations.isEmpty()
+                ? patch.set("/metadata/annotations", Map.of(Marks.SETTINGS, hash))
+                : patch.set("/metadata/annotations/" + Marks.SETTINGS.replace("/", "~1"), hash);
+    }
+
+    /** A merge patch for a server. It cannot move the server to another rollout or revision. */
+    static ObjectNode overflowMarks(FleetRollout rollout) {
+        ObjectNode patch = Request.object();
+        ObjectNode metadata = patch.putObject("metadata");
+        copyMarks(rollout.spec().path("allocationOverflow"), metadata);
+        metadata.withObjectProperty("labels").remove(List.of(Marks.ROLLOUT, Marks.REVISION));
+        metadata.withObjectProperty("annotations").put(Marks.OVERFLOW, "true");
+        return patch;
+    }
+
+    /**
+     * A ControllerRevision's data is immutable byte for byte, and a patch to its number writes it out again as Go does.
+     * So it is stored that way from the start: sorted, and with Go's escapes.
+     */
+    static String storedTemplate(FleetRollout rollout, StoredTemplate template) {
+        String fleet = rollout.getMetadata().getName();
+        ObjectNode stored = Request.object().put("apiVersion", "apps/v1").put("kind", "ControllerRevision");
+        stored.putObject("metadata").put("name", ObjectNames.template(fleet, template.revision()));
+        label(stored, fleet, template.revision());
+        String json = SORTED.writeValueAsString(
+                stored.put("revision", template.number()).set("data", rollout.template()));
+        for (char escaped : new char[] {'<', '>', '&', 0x2028, 0x2029}) {
+            json = json.replace(String.valueOf(escaped), "\\u" + HexFormat.of().toHexDigits(escaped));
+        }
+        return json;
+    }
+
+    private static void copyMarks(JsonNode from, ObjectNode metadata) {
+        for (String kind : List.of("labels", "annotations")) {
+            if (from.path(kind) instanceof ObjectNode marks) {
+                metadata.set(kind, marks.deepCopy());
+            }
+        }
+    }
+
+    private static ObjectNode label(ObjectNode object, String fleet, String revision) {
+        return child(child(object, "metadata"), "labels")
+                .put(Marks.ROLLOUT, fleet)
+                .put(Marks.REVISION, revision);
+    }
+
+    private static ObjectNode child(ObjectNode parent, String name) {
+        return parent.path(name) instanceof ObjectNode existing ? existing : parent.putObject(name);
+    }
+}

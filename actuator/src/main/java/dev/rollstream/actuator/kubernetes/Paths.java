@@ -1,0 +1,55 @@
+package dev.rollstream.actuator.kubernetes;
+
+import dev.rollstream.actuator.fleet.ObjectNames;
+import dev.rollstream.resources.Marks;
+import dev.rollstream.schemas.RolloutKey;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+
+/** Where one fleet's objects are in the API. */
+record Paths(RolloutKey key) {
+    String rollout() {
+        return in("/apis/rollstream.dev/v1", "fleetrollouts/") + encode(key.name());
+    }
+
+    String sets() {
+        return in("/apis/agones.dev/v1", "gameserversets");
+    }
+
+    String set(String name) {
+        return sets() + "/" + encode(name);
+    }
+
+    String server(String name) {
+        return in("/apis/agones.dev/v1", "gameservers/") + encode(name);
+    }
+
+    String pod(String name) {
+        return in("/api/v1", "pods/") + encode(name);
+    }
+
+    String events() {
+        return in("/api/v1", "events");
+    }
+
+    String templates() {
+        return in("/apis/apps/v1", "controllerrevisions");
+    }
+
+    String template(String revision) {
+        return templates() + "/" + encode(ObjectNames.template(key.name(), revision));
+    }
+
+    /** The query for the fleet's members of a collection. */
+    String ours() {
+        return "?labelSelector=" + encode(Marks.ROLLOUT + "=" + key.name());
+    }
+
+    private String in(String api, String resource) {
+        return api + "/namespaces/" + encode(key.namespace()) + "/" + resource;
+    }
+
+    private static String encode(String text) {
+        return URLEncoder.encode(text, StandardCharsets.UTF_8);
+    }
+}

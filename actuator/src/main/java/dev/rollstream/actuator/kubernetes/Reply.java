@@ -1,0 +1,77 @@
+package dev.rollstream.actuator.kubernetes;
+
+import dev.rollstream.actuator.fleet.ClusterException;
+import dev.rollstream.actuator.fleet.Write;
+import java.util.Optional;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+
+/** The API server's answer. {@code body} is a missing node unless it was JSON. */
+record Reply(Request request, int code, JsonNode body) {
+    private static final int NO_ANSWER = 0;
+    private static final Set<Integer> REFUSALS = Set.of(400, 403, 413, 422);
+
+    static Reply none(Request request, String cause) {
+        return new Reply(request, NO_ANSWER, Request.object().put("message", cause));
+    }
+
+    boolean succeeded() {
+        return code / 100 == 2 && body.isObject();
+    }
+
+    boolean notFound() {
+        return code == 404;
+    }
+
+    /** Whether the API server is away or overloaded, so that more requests would only add to the wait. */
+    boolean showsTrouble() {
+        return code == NO_ANSWER || code == 429 || code >= 500;
+    }
+
+    JsonNode orThrow() {
+        if (!succeeded()) {
+            throw new ClusterException(failure());
+        }
+        return body;
+    }
+
+    /** Only the API server's own word counts: a proxy's 404 says nothing of the object, and is a failure. */
+    boolean provesAbsence() {
+        if (notFound() && body.path("reason").stringValue("").equals("NotFound")) {
+            return true;
+        }
+        orThrow();
+        return false;
+    }
+
+    Optional<JsonNode> ifFound() {
+        return notFound() ? Optional.empty() : Optional.of(orThrow());
+    }
+
+    Write<JsonNode> asWrite() {
+        if (succeeded()) {
+            return Write.done(body);
+        }
+        // A webhook chooses the code of its denial.
+        if (REFUSALS.contains(code) || message().contains("denied the request")) {
+            return Write.notDone(Write.Cause.REJECTED, message());
+        }
+        if (code == 409) {
+            return request.method().equals("POST")
+                    ? Write.notDone(Write.Cause.NAME_TAKEN, message())
+                    : Write.notDone(Write.Cause.CONFLICT, "expected it as last seen, and found it changed");
+        }
+        return notFound()
+                ? Write.notDone(Write.Cause.GONE, "expected it to exist, and found it gone")
+                : Write.notDone(Write.Cause.FAILED, failure());
+    }
+
+    String failure() {
+        return request.method() + " " + request.path()
+                + (code == NO_ANSWER ? " got no answer: " : " got HTTP " + code + ": ") + message();
+    }
+
+    private String message() {
+        return Redaction.of(body.path("message").stringValue("no message"));
+    }
+}

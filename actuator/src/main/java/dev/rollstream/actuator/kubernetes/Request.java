@@ -1,0 +1,48 @@
+package dev.rollstream.actuator.kubernetes;
+
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One request to the API server. {@code path} includes the query. */
+record Request(
+        String method,
+        String path,
+        String contentType,
+        @Nullable String body) {
+    private static final String JSON = "application/json";
+
+    static Request get(String path) {
+        return new Request("GET", path, JSON, null);
+    }
+
+    static Request post(String path, String body) {
+        return new Request("POST", path, JSON, body);
+    }
+
+    static Request delete(String path, ObjectNode options) {
+        return new Request(
+                "DELETE",
+                path,
+                JSON,
+                options.put("apiVersion", "v1").put("kind", "DeleteOptions").toString());
+    }
+
+    static Request jsonPatch(String path, JsonPatch patch) {
+        return new Request("PATCH", path, "application/json-patch+json", patch.toString());
+    }
+
+    static Request mergePatch(String path, ObjectNode patch) {
+        return new Request("PATCH", path, "application/merge-patch+json", patch.toString());
+    }
+
+    /** A merge patch that the API server answers with 409 unless the object still has this version. */
+    static Request mergePatch(String path, long version, ObjectNode patch) {
+        patch.withObjectProperty("metadata").put("resourceVersion", Long.toString(version));
+        return mergePatch(path, patch);
+    }
+
+    static ObjectNode object() {
+        return JsonNodeFactory.instance.objectNode();
+    }
+}

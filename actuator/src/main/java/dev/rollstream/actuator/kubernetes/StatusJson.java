@@ -1,0 +1,104 @@
+package dev.rollstream.actuator.kubernetes;
+
+import dev.rollstream.actuator.fleet.Condition;
+import dev.rollstream.actuator.fleet.PublishedStatus;
+import dev.rollstream.resources.Marks;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.FleetStatus;
+import dev.rollstream.schemas.avro.Phase;
+import dev.rollstream.schemas.avro.RolloutState;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.avro.generic.IndexedRecord;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A FleetRollout's status: a few fields of its own, and beside them every field of {@link FleetStatus}. */
+final class StatusJson {
+    private static final DateTimeFormatter MILLISECONDS =
+            new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
+
+    private StatusJson() {}
+
+    static ObjectNode write(RolloutKey key, RolloutState state, List<Condition> conditions) {
+        FleetStatus fleet = state.getFleet();
+        ObjectNode status = fleet == null ? Request.object() : fields(fleet);
+        status.put("phase", state.getPhase().name())
+                .put("message", state.getMessage())
+                .put("observedGeneration", state.getObservedGeneration())
+                .put("updatedAt", MILLISECONDS.format(state.getUpdatedAt()))
+                .put("labelSelector", Marks.ROLLOUT + "=" + key.name());
+        ArrayNode list = status.putArray("conditions");
+        conditions.forEach(condition -> list.addObject()
+                .put("type", condition.type())
+                .put("status", condition.holds() ? "True" : "False")
+                .put("reason", state.getPhase().name())
+                .put("message", state.getMessage())
+                .put("observedGeneration", state.getObservedGeneration())
+                .put("lastTransitionTime", MILLISECONDS.format(condition.lastTransitionTime())));
+        return status;
+    }
+
+    /** Empty unless rollstream wrote it. */
+    static Optional<PublishedStatus> read(JsonNode status) {
+        String phase = status.path("phase").stringValue("");
+        return time(status.path("updatedAt"))
+                .map(updatedAt -> new PublishedStatus(
+                        updatedAt,
+                        Stream.of(Phase.values())
+                                .filter(known -> known.name().equals(phase))
+                                .findFirst()
+                                .orElse(Phase.Unknown),
+                        status.path("stableRevision").stringValueOpt().orElse(null),
+                        status.path("servingSet").stringValueOpt().orElse(null),
+                        status.path("spare").intValue(0),
+                        status.path("conditions")
+                                .valueStream()
+                                .flatMap(condition -> condition(condition).stream())
+                                .toList()));
+    }
+
+    private static Optional<Condition> condition(JsonNode condition) {
+        boolean holds = condition.path("status").stringValue("").equals("True");
+        return time(condition.path("lastTransitionTime"))
+                .map(since -> new Condition(condition.path("type").stringValue(""), holds, since));
+    }
+
+    private static Optional<Instant> time(JsonNode text) {
+        try {
+            return text.stringValueOpt().map(Instant::parse);
+        } catch (DateTimeParseException e) {
+            return Optional.empty();
+        }
+    }
+
+    private static ObjectNode fields(IndexedRecord record) {
+        ObjectNode json = Request.object();
+        record.getSchema()
+                .getFields()
+                .forEach(field -> Optional.ofNullable(record.get(field.pos()))
+                        .ifPresent(value -> json.set(field.name(), value(value))));
+        return json;
+    }
+
+    private static JsonNode value(Object value) {
+        if (value instanceof IndexedRecord record) {
+            return fields(record);
+        }
+        if (value instanceof List<?> items) {
+            return JsonNodeFactory.instance
+                    .arrayNode()
+                    .addAll(items.stream().map(StatusJson::value).toList());
+        }
+        return JsonMapper.shared().valueToTree(value instanceof Instant time ? MILLISECONDS.format(time) : value);
+    }
+}
