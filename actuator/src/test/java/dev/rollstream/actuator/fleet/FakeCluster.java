@@ -1,0 +1,267 @@
+package dev.rollstream.actuator.fleet;
+
+import dev.rollstream.actuator.fleet.Write.Cause;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.CountOrPercent;
+import dev.rollstream.schemas.avro.FleetRolloutState;
+import dev.rollstream.schemas.avro.RolloutState;
+import dev.rollstream.schemas.avro.ServerPhase;
+import dev.rollstream.schemas.avro.ServerState;
+import dev.rollstream.schemas.avro.SetState;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** One fleet in memory, with an API server's compare-and-set. A view sees it only when a test says so. */
+final class FakeCluster implements FleetCluster {
+    final Map<String, CachedSet> sets = new TreeMap<>();
+    final Map<String, CachedServer> servers = new TreeMap<>();
+    final Map<String, Long> templates = new TreeMap<>();
+    final Set<String> pods = new HashSet<>();
+    final Set<String> foreignSetNames = new HashSet<>();
+    CachedRollout rollout;
+    boolean repliesAreLost;
+    boolean unreachable;
+    String refusal;
+    Runnable beforeCreate = () -> {};
+    private long version;
+
+    FakeCluster() {
+        CountOrPercent quarter = new CountOrPercent(25, true);
+        rollout = new CachedRollout(
+                "uid",
+                ++version,
+                new FleetRolloutState(
+                        1L,
+                        "new",
+                        List.of(),
+                        10,
+                        null,
+                        false,
+                        quarter,
+                        quarter,
+                        0,
+                        "settings",
+                        false,
+                        false,
+                        false,
+                        null,
+                        null),
+                null);
+    }
+
+    CachedRollout edit(UnaryOperator<FleetRolloutState.Builder> change) {
+        rollout = new CachedRollout(
+                rollout.uid(),
+                ++version,
+                change.apply(FleetRolloutState.newBuilder(rollout.state())).build(),
+                rollout.status());
+        return rollout;
+    }
+
+    void status(PublishedStatus status) {
+        rollout = new CachedRollout(rollout.uid(), ++version, rollout.state(), status);
+    }
+
+    CachedSet addSet(String name, String revision, int replicas) {
+        CachedSet set =
+                new CachedSet("uid-" + name, name, ++version, new SetState(1L, revision, replicas, "settings", false));
+        sets.put(name, set);
+        return set;
+    }
+
+    CachedSet editSet(String name, UnaryOperator<SetState.Builder> change) {
+        return sets.compute(
+                name,
+                (same, set) -> new CachedSet(
+                        set.uid(),
+                        name,
+                        ++version,
+                        change.apply(SetState.newBuilder(set.state()))
+                                .setGeneration(set.state().getGeneration() + 1)
+                                .build()));
+    }
+
+    /** {@code set} is the owner's name, or null. */
+    List<String> addServers(int count, String revision, ServerPhase phase, String set) {
+        return IntStream.range(0, count)
+                .mapToObj(i ->
+                        addServer(new ServerState(revision, phase, set == null ? null : "uid-" + set, false), null))
+                .toList();
+    }
+
+    String addServer(ServerState state, Instant deletedAt) {
+        String name = "server-%04d".formatted(servers.size());
+        servers.put(name, new CachedServer("uid-" + name, name, ++version, state, deletedAt));
+        return name;
+    }
+
+    CachedServer move(String name, ServerPhase phase) {
+        return editServer(name, state -> state.setPhase(phase));
+    }
+
+    private CachedServer editServer(String name, UnaryOperator<ServerState.Builder> change) {
+        return servers.compute(
+                name,
+                (same, server) -> new CachedServer(
+                        server.uid(),
+                        name,
+                        ++version,
+                        change.apply(ServerState.newBuilder(server.state())).build(),
+                        server.deletedAt()));
+    }
+
+    List<String> named(ServerPhase phase) {
+        return servers.values().stream()
+                .filter(server -> server.phase() == phase)
+                .map(CachedServer::name)
+                .toList();
+    }
+
+    void showTo(FleetView view) {
+        Optional.ofNullable(rollout).ifPresent(view.rollouts()::put);
+        sets.values().forEach(view.sets()::put);
+        servers.values().forEach(view.servers()::put);
+    }
+
+    private <T> T read(T value) {
+        if (unreachable) {
+            throw new ClusterException("no answer");
+        }
+        return value;
+    }
+
+    private <T> Write<T> write(boolean assumptionHolds, Supplier<T> change) {
+        if (unreachable) {
+            return Write.notDone(Cause.FAILED, "no answer");
+        }
+        if (!assumptionHolds) {
+            return Write.notDone(Cause.CONFLICT, "it changed");
+        }
+        T changed = change.get();
+        return repliesAreLost ? Write.notDone(Cause.FAILED, "no answer") : Write.done(changed);
+    }
+
+    private List<Write<CachedServer>> writeEach(List<CachedServer> batch, UnaryOperator<ServerState.Builder> change) {
+        return batch.stream()
+                .map(server ->
+                        write(server.equals(servers.get(server.name())), () -> editServer(server.name(), change)))
+                .toList();
+    }
+
+    @Override
+    public Optional<CachedRollout> readRollout(RolloutKey key) {
+        return read(Optional.ofNullable(rollout));
+    }
+
+    @Override
+    public List<CachedSet> readSets(RolloutKey key) {
+        return read(List.copyOf(sets.values()));
+    }
+
+    @Override
+    public List<Optional<CachedServer>> readServers(RolloutKey key, List<CachedServer> batch) {
+        return read(batch.stream()
+                .map(server -> Optional.ofNullable(servers.get(server.name())))
+                .toList());
+    }
+
+    @Override
+    public List<CachedServer> withoutPods(RolloutKey key, List<CachedServer> batch) {
+        return read(
+                batch.stream().filter(server -> !pods.contains(server.name())).toList());
+    }
+
+    @Override
+    public List<StoredTemplate> readTemplates(RolloutKey key) {
+        return read(templates.entrySet().stream()
+                .map(entry -> new StoredTemplate(entry.getKey(), entry.getValue()))
+                .toList());
+    }
+
+    @Override
+    public Write<StoredTemplate> storeTemplate(RolloutKey key, StoredTemplate template) {
+        return write(rollout.state().getRevision().equals(template.revision()), () -> {
+            templates.put(template.revision(), template.number());
+            return template;
+        });
+    }
+
+    @Override
+    public void deleteTemplate(RolloutKey key, StoredTemplate template) {
+        templates.remove(template.revision());
+    }
+
+    @Override
+    public Write<CachedSet> createSet(RolloutKey key, CachedRollout seen, String name, String revision, int replicas) {
+        beforeCreate.run();
+        if (refusal != null) {
+            return Write.notDone(Cause.REJECTED, refusal);
+        }
+        if (sets.containsKey(name) || foreignSetNames.contains(name)) {
+            return Write.notDone(Cause.NAME_TAKEN, "it exists");
+        }
+        return write(true, () -> addSet(name, revision, replicas));
+    }
+
+    @Override
+    public Write<CachedSet> scaleSet(RolloutKey key, CachedSet set, int replicas) {
+        return write(
+                sets.get(set.name()).state().getGeneration() == set.state().getGeneration(),
+                () -> editSet(set.name(), state -> state.setReplicas(replicas)));
+    }
+
+    @Override
+    public Write<CachedSet> configureSet(RolloutKey key, CachedRollout seen, CachedSet set) {
+        return write(
+                true,
+                () -> editSet(
+                        set.name(), state -> state.setSettings(rollout.state().getSettings())));
+    }
+
+    @Override
+    public Write<CachedSet> closeSet(RolloutKey key, CachedSet set) {
+        return write(true, () -> editSet(set.name(), state -> state.setClosing(true)));
+    }
+
+    @Override
+    public List<Write<CachedServer>> shutDown(RolloutKey key, List<CachedServer> batch) {
+        return writeEach(batch, state -> state.setPhase(ServerPhase.SHUTDOWN));
+    }
+
+    @Override
+    public List<Write<CachedServer>> markOverflow(RolloutKey key, List<CachedServer> batch) {
+        return writeEach(batch, state -> state.setOverflowMarked(true));
+    }
+
+    @Override
+    public List<Write<CachedServer>> removeAgonesFinalizers(RolloutKey key, List<CachedServer> batch) {
+        return writeEach(batch, state -> state.setPhase(ServerPhase.FINALIZED));
+    }
+
+    @Override
+    public Write<CachedRollout> addFinalizer(RolloutKey key, CachedRollout seen) {
+        return write(true, () -> edit(state -> state.setClaimed(true)));
+    }
+
+    @Override
+    public Write<CachedRollout> removeFinalizer(RolloutKey key, CachedRollout seen) {
+        return write(true, () -> edit(state -> state.setClaimed(false)));
+    }
+
+    @Override
+    public Write<CachedRollout> writeStatus(
+            RolloutKey key, CachedRollout seen, RolloutState state, List<Condition> conditions) {
+        return write(seen.version() == rollout.version(), () -> {
+            status(PublishedStatus.of(state, conditions));
+            return rollout;
+        });
+    }
+}

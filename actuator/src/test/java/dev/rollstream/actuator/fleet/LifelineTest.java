@@ -1,0 +1,126 @@
+package dev.rollstream.actuator.fleet;
+
+import static dev.rollstream.actuator.fleet.Bench.KEY;
+import static dev.rollstream.actuator.fleet.Bench.NOW;
+import static dev.rollstream.schemas.avro.ServerPhase.ALLOCATED;
+import static dev.rollstream.schemas.avro.ServerPhase.READY;
+import static dev.rollstream.schemas.avro.ServerPhase.SHUTDOWN;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollstream.schemas.avro.BufferPolicy;
+import dev.rollstream.schemas.avro.CommandResult;
+import dev.rollstream.schemas.avro.CountOrPercent;
+import dev.rollstream.schemas.avro.Phase;
+import dev.rollstream.schemas.avro.Pulse;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class LifelineTest {
+    private static final Instant LATER = NOW.plusSeconds(30);
+
+    private final FakeCluster cluster = new FakeCluster();
+    private final FleetViews views = new FleetViews();
+    private final Lifeline lifeline = new Lifeline(views, cluster, NOW);
+
+    @BeforeEach
+    void playersHaveTakenFourOfFiveSpareServers() {
+        cluster.edit(spec -> spec.setBuffer(new BufferPolicy(new CountOrPercent(5, false), 5, 100)));
+        cluster.status(new PublishedStatus(NOW, Phase.Complete, null, "a", 5, List.of()));
+        cluster.addSet("a", "new", 5);
+        cluster.addServers(4, "new", ALLOCATED, "a");
+        cluster.addServers(1, "new", READY, "a");
+    }
+
+    private int replicasAfterTending(String set, Instant at) {
+        cluster.showTo(views.of(KEY));
+        lifeline.tend(KEY, 0, at);
+        return cluster.sets.get(set).replicas();
+    }
+
+    @Test
+    void waitsThirtySecondsFromItsStartWhateverTheBacklogSays() {
+        lifeline.heard(new Pulse(NOW.minusSeconds(600), 0), NOW.plusSeconds(29));
+
+        assertThat(replicasAfterTending("a", LATER.minusMillis(1))).isEqualTo(5);
+        assertThat(replicasAfterTending("a", LATER)).isEqualTo(9);
+    }
+
+    @Test
+    void aPulseSpeaksForItsOwnPartitionAndNotForTheFuture() {
+        lifeline.heard(new Pulse(NOW.plusSeconds(3600), 0), NOW.plusSeconds(10));
+
+        assertThat(lifeline.isSilent(0, LATER)).isFalse();
+        assertThat(lifeline.isSilent(1, LATER)).isTrue();
+        assertThat(lifeline.isSilent(0, LATER.plusSeconds(10))).isTrue();
+    }
+
+    @Test
+    void countsReadyServersOutsideTheSet() {
+        cluster.addServers(2, "old", READY, null);
+
+        assertThat(replicasAfterTending("a", LATER)).isEqualTo(7);
+    }
+
+    @Test
+    void staysWithinMaxReplicas() {
+        cluster.addServers(93, "old", ALLOCATED, null);
+
+        assertThat(replicasAfterTending("a", LATER)).isEqualTo(7);
+    }
+
+    @Test
+    void replacesOldMatchesThatEndInAFleetOfFixedSize() {
+        cluster.edit(spec -> spec.setBuffer(null).setReplicas(10));
+        List<String> matches = cluster.addServers(5, "old", ALLOCATED, null);
+        assertThat(replicasAfterTending("a", LATER)).isEqualTo(5);
+
+        cluster.move(matches.get(0), SHUTDOWN);
+        assertThat(replicasAfterTending("a", LATER)).isEqualTo(6);
+    }
+
+    @Test
+    void neverScalesDown() {
+        cluster.editSet("a", set -> set.setReplicas(50));
+
+        assertThat(replicasAfterTending("a", LATER)).isEqualTo(50);
+    }
+
+    @Test
+    void prefersTheNamedSetAndElseTheOneWithMostReadyServers() {
+        cluster.addSet("b", "other", 2);
+        cluster.addServers(2, "other", READY, "b");
+        cluster.addSet("c", "broken", 1);
+        assertThat(replicasAfterTending("b", LATER)).isEqualTo(2);
+
+        cluster.editSet("a", set -> set.setClosing(true));
+        assertThat(replicasAfterTending("b", LATER)).isEqualTo(4);
+    }
+
+    @Test
+    void leavesARolloutThatIsDeletedOrHasNoStatus() {
+        cluster.edit(spec -> spec.setDeleting(true));
+        assertThat(replicasAfterTending("a", LATER)).isEqualTo(5);
+
+        cluster.edit(spec -> spec.setDeleting(false));
+        cluster.status(null);
+        assertThat(replicasAfterTending("a", LATER)).isEqualTo(5);
+    }
+
+    @Test
+    void keepsOneReportUntilItsLatestFormIsDelivered() {
+        replicasAfterTending("a", LATER);
+        CommandResult early = lifeline.reports().get(KEY);
+        cluster.move(cluster.named(READY).get(0), ALLOCATED);
+        replicasAfterTending("a", LATER.plusSeconds(1));
+
+        lifeline.delivered(KEY, early);
+        CommandResult report = lifeline.reports().get(KEY);
+        assertThat(report.getCommandId()).startsWith("lifeline-");
+        assertThat(report.getDetail()).contains("added 5 replicas in 2 steps", "from 9 to 10");
+
+        lifeline.delivered(KEY, report);
+        assertThat(lifeline.reports()).isEmpty();
+    }
+}
