@@ -12,6 +12,11 @@
   <artifactId>rollstream-schemas</artifactId>
   <description>Avro schemas, generated types, topic definitions and serdes.</description>
 
+  <properties>
+    <!-- A small heap, so that a test fails if a length in garbage is believed. -->
+    <argLine>-Xmx128m</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.avro</groupId>
