@@ -1,0 +1,80 @@
+package dev.rollstream.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rollstream.cli.services.BrokerCommand;
+import dev.rollstream.cli.services.IngestCommand;
+import dev.rollstream.cli.status.StatusCommand;
+import dev.rollstream.cli.status.WatchCommand;
+import dev.rollstream.cli.terminal.Text;
+import dev.rollstream.runtime.SetupException;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+
+@Command(
+        name = "rollstream",
+        description = "Rolls out Agones fleets without ending a match.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Rollstream.Version.class,
+        scope = ScopeType.INHERIT,
+        sortOptions = false,
+        usageHelpWidth = 100,
+        subcommands = {IngestCommand.class, BrokerCommand.class, StatusCommand.class, WatchCommand.class})
+public final class Rollstream {
+    private Rollstream() {}
+
+    public static void main(String[] arguments) {
+        // System.out would hide a closed pipe from those who write to it.
+        var out = new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8);
+        System.exit(run(out, new PrintWriter(System.err, true, UTF_8), arguments));
+    }
+
+    /** Gives the exit status: 1 when something around rollstream is wrong, and 2 when the arguments are. */
+    public static int run(PrintWriter out, PrintWriter err, String... arguments) {
+        return new CommandLine(new Rollstream())
+                .setOut(out)
+                .setErr(err)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler((mistake, all) -> explainUsage(mistake))
+                .setExecutionExceptionHandler(Rollstream::explainFailure)
+                .execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
+    }
+
+    private static int explainUsage(ParameterException mistake) {
+        CommandLine command = mistake.getCommandLine();
+        complain(
+                command,
+                mistake.getMessage() + "; see `" + command.getCommandSpec().qualifiedName() + " --help`");
+        return ExitCode.USAGE;
+    }
+
+    private static int explainFailure(Exception failure, CommandLine command, ParseResult parsed) throws Exception {
+        if (!(failure instanceof SetupException)) {
+            throw failure;
+        }
+        complain(command, String.valueOf(failure.getMessage()));
+        return ExitCode.SOFTWARE;
+    }
+
+    private static void complain(CommandLine command, String line) {
+        command.getErr().println("rollstream: " + Text.printable(line));
+    }
+
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            String version = Rollstream.class.getPackage().getImplementationVersion();
+            return new String[] {"rollstream " + Objects.requireNonNullElse(version, "(not packaged)")};
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.rollstream.cli.broker;
+
+import dev.rollstream.runtime.SetupException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+
+/** A directory that this process has to itself. The system frees it when the process dies, however it dies. */
+public final class DataDirectory implements AutoCloseable {
+    private final Path path;
+    private final FileChannel lock;
+
+    private DataDirectory(Path path, FileChannel lock) {
+        this.path = path;
+        this.lock = lock;
+    }
+
+    /**
+     * Creates the directory if need be.
+     *
+     * @throws SetupException when it is in use, or cannot be written
+     */
+    public static DataDirectory claim(Path path) {
+        try {
+            Files.createDirectories(path);
+            var lock = FileChannel.open(path.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            if (!tryLock(lock)) {
+                lock.close();
+                throw new SetupException("another rollstream is using " + path + ": stop it, or change --data-dir");
+            }
+            return new DataDirectory(path.toAbsolutePath(), lock);
+        } catch (IOException e) {
+            throw new SetupException(
+                    "cannot keep data in %s (%s): give --data-dir a directory that you can write"
+                            .formatted(path, e.getClass().getSimpleName()),
+                    e);
+        }
+    }
+
+    private static boolean tryLock(FileChannel file) throws IOException {
+        try {
+            return file.tryLock() != null;
+        } catch (OverlappingFileLockException heldByThisProcess) {
+            return false;
+        }
+    }
+
+    public Path resolve(String name) {
+        return path.resolve(name);
+    }
+
+    @Override
+    public void close() {
+        try {
+            lock.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package dev.rollstream.cli.broker;
+
+import dev.rollstream.cli.registry.EmbeddedRegistry;
+import dev.rollstream.runtime.SetupException;
+import java.net.URI;
+
+/** The embedded broker and registry. They share a directory, since records name their schemas by the registry's ids. */
+public final class EmbeddedKafka implements AutoCloseable {
+    /** Ports on loopback; 0 is any free one. */
+    public record Ports(int kafka, int registry) {
+        public static final Ports FREE = new Ports(0, 0);
+    }
+
+    private final EmbeddedRegistry registry;
+    private final EmbeddedBroker broker;
+
+    private EmbeddedKafka(EmbeddedRegistry registry, EmbeddedBroker broker) {
+        this.registry = registry;
+        this.broker = broker;
+    }
+
+    /**
+     * Returns once both serve.
+     *
+     * @throws SetupException when a port is taken or the data cannot be used
+     */
+    public static EmbeddedKafka start(DataDirectory data, Ports ports) {
+        EmbeddedRegistry registry = EmbeddedRegistry.start(data.resolve("schemas.json"), ports.registry());
+        try {
+            return new EmbeddedKafka(registry, EmbeddedBroker.start(data.resolve("kafka"), ports.kafka()));
+        } catch (RuntimeException e) {
+            registry.close();
+            throw e;
+        }
+    }
+
+    public String bootstrapServers() {
+        return broker.bootstrapServers();
+    }
+
+    public URI registryUrl() {
+        return registry.url();
+    }
+
+    @Override
+    public void close() {
+        try (registry) {
+            broker.close();
+        }
+    }
+}

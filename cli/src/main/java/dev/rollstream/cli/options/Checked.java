@@ -1,0 +1,71 @@
+package dev.rollstream.cli.options;
+
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** Converters that refuse a flag's value before anything has started. */
+public final class Checked {
+    private Checked() {}
+
+    public static final class Port implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return between(0, 65_535, text);
+        }
+    }
+
+    public static final class Partitions implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return between(1, 1000, text);
+        }
+    }
+
+    /** It is the first part of every key, whose parts are divided by slashes. */
+    public static final class Cluster implements ITypeConverter<String> {
+        @Override
+        public String convert(String text) {
+            return matching("[^/\\p{Cc}]{1,253}", "a name of 1 to 253 characters with no slash", text);
+        }
+    }
+
+    public static final class Namespace implements ITypeConverter<String> {
+        @Override
+        public String convert(String text) {
+            return matching("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?", "one Kubernetes namespace", text);
+        }
+    }
+
+    public static final class TopicPrefix implements ITypeConverter<String> {
+        @Override
+        public String convert(String text) {
+            return matching("[-._a-zA-Z0-9]{0,100}", "at most 100 letters, digits, dots, dashes and underscores", text);
+        }
+    }
+
+    public static final class BootstrapServers implements ITypeConverter<String> {
+        @Override
+        public String convert(String text) {
+            for (String server : text.split(",", -1)) {
+                matching("\\S+:\\d{1,5}", "host:port", server.strip());
+                between(1, 65_535, server.substring(server.lastIndexOf(':') + 1).strip());
+            }
+            return text;
+        }
+    }
+
+    private static int between(int least, int most, String text) {
+        if (!text.matches("\\d{1,9}") || Integer.parseInt(text) < least || Integer.parseInt(text) > most) {
+            throw new TypeConversionException(
+                    "expected a number from " + least + " to " + most + ", not '" + text + "'");
+        }
+        return Integer.parseInt(text);
+    }
+
+    private static String matching(String pattern, String expected, String text) {
+        if (!text.matches(pattern)) {
+            throw new TypeConversionException("expected " + expected + ", not '" + text + "'");
+        }
+        return text;
+    }
+}

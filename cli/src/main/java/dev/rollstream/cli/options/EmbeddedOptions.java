@@ -1,0 +1,36 @@
+package dev.rollstream.cli.options;
+
+import dev.rollstream.cli.broker.EmbeddedKafka;
+import java.nio.file.Path;
+import picocli.CommandLine.Option;
+
+/** Where the embedded broker and registry listen, and keep their data. */
+public final class EmbeddedOptions {
+    static final int KAFKA_PORT = 9092;
+    static final int REGISTRY_PORT = 8081;
+
+    @Option(names = "--data-dir", required = true, paramLabel = "DIR", description = "Where all data is kept.")
+    private Path dataDir = Path.of("");
+
+    @Option(
+            names = "--kafka-port",
+            paramLabel = "PORT",
+            converter = Checked.Port.class,
+            description = "Kafka's port on 127.0.0.1. Default: ${DEFAULT-VALUE}.")
+    private int kafkaPort = KAFKA_PORT;
+
+    @Option(
+            names = "--registry-port",
+            paramLabel = "PORT",
+            converter = Checked.Port.class,
+            description = "The schema registry's port on 127.0.0.1. Default: ${DEFAULT-VALUE}.")
+    private int registryPort = REGISTRY_PORT;
+
+    public Path dataDir() {
+        return dataDir;
+    }
+
+    public EmbeddedKafka.Ports ports() {
+        return new EmbeddedKafka.Ports(kafkaPort, registryPort);
+    }
+}

@@ -1,0 +1,53 @@
+package dev.rollstream.cli.registry;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.rollstream.runtime.SetupException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+
+/** Keeps the catalog in one file, which is replaced whole, so that a crash leaves the old one or the new. */
+final class CatalogFile {
+    private static final ObjectMapper JSON =
+            new ObjectMapper().enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES);
+
+    private final Path file;
+    private Catalog catalog;
+
+    CatalogFile(Path file) {
+        this.file = file;
+        try {
+            this.catalog = Files.exists(file) ? JSON.readValue(file.toFile(), Catalog.class) : Catalog.EMPTY;
+        } catch (IOException e) {
+            throw new SetupException(
+                    "cannot read the schema registry's file " + file + ": restore it, or use a new --data-dir", e);
+        }
+    }
+
+    Catalog get() {
+        return catalog;
+    }
+
+    void set(Catalog next) throws Refusal {
+        if (next.equals(catalog)) {
+            return;
+        }
+        Path draft = file.resolveSibling(file.getFileName() + ".new");
+        try {
+            Files.write(
+                    draft,
+                    JSON.writeValueAsBytes(next),
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.TRUNCATE_EXISTING,
+                    StandardOpenOption.WRITE,
+                    StandardOpenOption.DSYNC);
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw new Refusal(Refusal.STORE_FAILED, "cannot write " + file + ": " + e.getMessage());
+        }
+        catalog = next;
+    }
+}

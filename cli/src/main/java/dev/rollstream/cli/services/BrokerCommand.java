@@ -1,0 +1,25 @@
+package dev.rollstream.cli.services;
+
+import dev.rollstream.cli.broker.DataDirectory;
+import dev.rollstream.cli.broker.EmbeddedKafka;
+import dev.rollstream.cli.options.EmbeddedOptions;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "broker", description = "Run only the embedded Kafka and schema registry.")
+public final class BrokerCommand implements Runnable {
+    @Mixin
+    private final EmbeddedOptions embedded = new EmbeddedOptions();
+
+    @Override
+    public void run() {
+        try (var stop = new UntilStopped();
+                var data = DataDirectory.claim(embedded.dataDir());
+                var kafka = EmbeddedKafka.start(data, embedded.ports())) {
+            LoggerFactory.getLogger(BrokerCommand.class)
+                    .info("Kafka at {}, schema registry at {}", kafka.bootstrapServers(), kafka.registryUrl());
+            stop.await();
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package dev.rollstream.cli.services;
+
+import dev.rollstream.cli.options.ClusterOptions;
+import dev.rollstream.ingest.Ingest;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "ingest", description = "Watch a cluster, and publish what happens in it.")
+public final class IngestCommand implements Runnable {
+    @Mixin
+    private final ClusterOptions cluster = new ClusterOptions();
+
+    @Mixin
+    private final ServiceOptions service = new ServiceOptions();
+
+    @Override
+    public void run() {
+        try (var stop = new UntilStopped();
+                var client = cluster.connect()) {
+            service.run(
+                    stop,
+                    "ingest",
+                    (kafka, meters) -> new Ingest(client, cluster.name(), cluster.namespaces(), kafka, meters));
+        }
+    }
+}

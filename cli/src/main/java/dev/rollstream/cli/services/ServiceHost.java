@@ -1,0 +1,84 @@
+package dev.rollstream.cli.services;
+
+import dev.rollstream.runtime.HealthServer;
+import dev.rollstream.runtime.Service;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+
+/** Runs services behind one health server, which listens first: a taken port is found before anything slow starts. */
+final class ServiceHost implements AutoCloseable {
+    private final PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final HealthServer health;
+    private volatile Map<String, Service> services = Map.of();
+    private volatile boolean started;
+
+    ServiceHost(InetSocketAddress http) {
+        this.health = HealthServer.start(http, this::whyNotReady, meters);
+        new JvmMemoryMetrics().bindTo(meters);
+        new JvmThreadMetrics().bindTo(meters);
+        new UptimeMetrics().bindTo(meters);
+    }
+
+    MeterRegistry meters() {
+        return meters;
+    }
+
+    int httpPort() {
+        return health.port();
+    }
+
+    void start(Map<String, Service> byName) {
+        services = new TreeMap<>(byName);
+        sideBySide(Service::start);
+        started = true;
+    }
+
+    List<String> whyNotReady() {
+        if (!started) {
+            return List.of("not running");
+        }
+        return services.entrySet().stream()
+                .flatMap(service -> service.getValue().whyNotReady().map(why -> service.getKey() + ": " + why).stream())
+                .toList();
+    }
+
+    /** Waits for them all, even when one fails. */
+    private void sideBySide(Consumer<Service> step) {
+        CompletableFuture<?>[] steps = services.entrySet().stream()
+                .map(service -> CompletableFuture.runAsync(
+                        () -> step.accept(service.getValue()), task -> new Thread(task, service.getKey()).start()))
+                .toArray(CompletableFuture<?>[]::new);
+        try {
+            CompletableFuture.allOf(steps).join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+
+    void stopServices() {
+        started = false;
+        try {
+            sideBySide(Service::close);
+        } finally {
+            services = Map.of();
+        }
+    }
+
+    @Override
+    public void close() {
+        try (health) {
+            stopServices();
+        }
+    }
+}

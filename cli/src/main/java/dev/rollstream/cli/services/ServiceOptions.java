@@ -1,0 +1,42 @@
+package dev.rollstream.cli.services;
+
+import dev.rollstream.cli.options.Checked;
+import dev.rollstream.cli.options.HttpOptions;
+import dev.rollstream.cli.options.KafkaOptions;
+import dev.rollstream.runtime.KafkaSettings;
+import dev.rollstream.runtime.Service;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Map;
+import java.util.function.BiFunction;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The flags of a service in a process of its own, and how it is run with them. */
+final class ServiceOptions {
+    private static final Logger LOG = LoggerFactory.getLogger(ServiceHost.class);
+
+    @Mixin
+    private final KafkaOptions kafka = new KafkaOptions();
+
+    @Option(
+            names = "--partitions",
+            paramLabel = "N",
+            converter = Checked.Partitions.class,
+            description = "For new topics, unless some exist. Default: ${DEFAULT-VALUE}.")
+    private int partitions = 12;
+
+    @Mixin
+    private final HttpOptions http = new HttpOptions();
+
+    /** Returns once the service has been stopped. */
+    void run(UntilStopped stop, String name, BiFunction<KafkaSettings, MeterRegistry, Service> service) {
+        KafkaSettings settings = kafka.settings(partitions);
+        try (var host = new ServiceHost(http.address())) {
+            host.start(Map.of(name, service.apply(settings, host.meters())));
+            LOG.info("{} is running: {}, health on port {}", name, settings, host.httpPort());
+            stop.await();
+        }
+    }
+}

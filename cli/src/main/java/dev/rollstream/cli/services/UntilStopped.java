@@ -1,0 +1,40 @@
+package dev.rollstream.cli.services;
+
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** Holds the JVM's exit, after SIGTERM or Ctrl-C, until the resources that were opened after this one are closed. */
+final class UntilStopped implements AutoCloseable {
+    // Kubernetes kills a pod 30 s after it asked it to stop.
+    private static final int CLOSING_SECONDS = 25;
+
+    private final CountDownLatch asked = new CountDownLatch(1);
+    private final CountDownLatch closed = new CountDownLatch(1);
+
+    UntilStopped() {
+        Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "stop"));
+    }
+
+    /** Returns when the process is told to stop, or the thread is interrupted. */
+    void await() {
+        try {
+            asked.await();
+        } catch (InterruptedException e) {
+            asked.countDown();
+        }
+    }
+
+    private void stop() {
+        asked.countDown();
+        try {
+            closed.await(CLOSING_SECONDS, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    public void close() {
+        closed.countDown();
+    }
+}

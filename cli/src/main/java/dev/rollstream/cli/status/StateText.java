@@ -1,0 +1,170 @@
+package dev.rollstream.cli.status;
+
+import dev.rollstream.cli.terminal.Text;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.FleetStatus;
+import dev.rollstream.schemas.avro.RevisionStatus;
+import dev.rollstream.schemas.avro.RolloutState;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Rollouts' states as lines for people. No line holds a control character. */
+public final class StateText {
+    private static final String NONE = "-";
+
+    private StateText() {}
+
+    /** A row for each rollout. */
+    public static List<String> table(List<RolloutState> states, Instant now) {
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(List.of(
+                "NAMESPACE",
+                "NAME",
+                "PHASE",
+                "REVISION",
+                "DESIRED",
+                "UPDATED",
+                "READY",
+                "ALLOCATED",
+                "CHANGED",
+                "MESSAGE"));
+        for (RolloutState state : states) {
+            rows.add(List.of(
+                    state.getNamespace(),
+                    state.getName(),
+                    phase(state),
+                    cell(state, FleetStatus::getTargetRevision),
+                    cell(state, FleetStatus::getDesired),
+                    cell(state, StateText::updated),
+                    cell(state, FleetStatus::getReadyReplicas),
+                    cell(state, FleetStatus::getAllocatedReplicas),
+                    ago(state.getUpdatedAt(), now),
+                    state.getMessage()));
+        }
+        return Text.columns(rows);
+    }
+
+    /** One rollout, with its budget and a row for each revision. */
+    public static List<String> detail(RolloutState state, Instant now) {
+        List<List<String>> facts = new ArrayList<>();
+        facts.add(List.of("Rollout:", state.getNamespace() + "/" + state.getName()));
+        facts.add(List.of("Phase:", phase(state)));
+        facts.add(List.of("Message:", state.getMessage()));
+        facts.add(List.of(
+                "Changed:", ago(state.getUpdatedAt(), now) + ", at generation " + state.getObservedGeneration()));
+        FleetStatus fleet = state.getFleet();
+        if (fleet == null) {
+            return Text.columns(facts);
+        }
+        facts.add(List.of(
+                "Began:",
+                "%s, with %s Ready; the fewest since was %s"
+                        .formatted(ago(fleet.getStartedAt(), now), fleet.getReadyAtStart(), fleet.getLowestReady())));
+        facts.add(List.of(
+                "Servers:",
+                "%s of %s desired: %s Ready, %s Reserved, %s Allocated"
+                        .formatted(
+                                fleet.getReplicas(),
+                                fleet.getDesired(),
+                                fleet.getReadyReplicas(),
+                                fleet.getReservedReplicas(),
+                                fleet.getAllocatedReplicas())));
+        facts.add(List.of(
+                "Budget:",
+                "%s spare, a floor of %s Ready, a surge of %s"
+                        .formatted(fleet.getSpare(), fleet.getFloor(), fleet.getSurge())));
+        return Stream.of(Text.columns(facts), List.of(""), revisions(fleet))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** One state, for a log of changes. */
+    public static String line(RolloutState state) {
+        FleetStatus fleet = state.getFleet();
+        String counts = fleet == null
+                ? ""
+                : "updated %s/%s  ready %s (floor %s)  allocated %s  "
+                        .formatted(
+                                updated(fleet),
+                                fleet.getDesired(),
+                                fleet.getReadyReplicas(),
+                                fleet.getFloor(),
+                                fleet.getAllocatedReplicas());
+        return Text.printable("%s  %s/%s  %-11s  %s%s"
+                .formatted(
+                        state.getUpdatedAt().truncatedTo(ChronoUnit.SECONDS),
+                        state.getNamespace(),
+                        state.getName(),
+                        phase(state),
+                        counts,
+                        state.getMessage()));
+    }
+
+    public static String deletion(RolloutKey key, Instant now) {
+        return Text.printable(
+                "%s  %s/%s  deleted".formatted(now.truncatedTo(ChronoUnit.SECONDS), key.namespace(), key.name()));
+    }
+
+    private static List<String> revisions(FleetStatus fleet) {
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(List.of("REVISION", "ROLE", "SET", "BOOTING", "READY", "RESERVED", "ALLOCATED", "LEAVING", "IMAGES"));
+        for (RevisionStatus revision : fleet.getRevisions()) {
+            rows.add(Stream.<@Nullable Object>of(
+                            revision.getRevision(),
+                            role(revision.getRevision(), fleet),
+                            revision.getSetReplicas(),
+                            revision.getBooting(),
+                            revision.getReady(),
+                            revision.getReserved(),
+                            revision.getAllocated(),
+                            revision.getLeaving(),
+                            revision.getImages().isEmpty() ? NONE : String.join(",", revision.getImages()))
+                    .map(value -> Objects.toString(value, NONE))
+                    .toList());
+        }
+        return Text.columns(rows);
+    }
+
+    private static String role(String revision, FleetStatus fleet) {
+        boolean stable = revision.equals(fleet.getStableRevision());
+        if (revision.equals(fleet.getTargetRevision())) {
+            return stable ? "target,stable" : "target";
+        }
+        return stable ? "stable" : "old";
+    }
+
+    /** The target revision's servers that are Ready or in use. */
+    private static int updated(FleetStatus fleet) {
+        return fleet.getRevisions().stream()
+                .filter(revision -> revision.getRevision().equals(fleet.getTargetRevision()))
+                .mapToInt(revision -> revision.getReady() + revision.getReserved() + revision.getAllocated())
+                .sum();
+    }
+
+    private static String phase(RolloutState state) {
+        return state.getPhase() + (state.getDeleting() ? ",deleting" : "") + (state.getFresh() ? "" : ",stale");
+    }
+
+    private static String cell(RolloutState state, Function<FleetStatus, Object> value) {
+        FleetStatus fleet = state.getFleet();
+        return fleet == null ? NONE : value.apply(fleet).toString();
+    }
+
+    private static String ago(Instant then, Instant now) {
+        Duration age = Duration.between(then, now);
+        if (age.toMinutes() < 2) {
+            return Math.max(0, age.toSeconds()) + "s ago";
+        }
+        if (age.toHours() < 2) {
+            return age.toMinutes() + "m ago";
+        }
+        return age.toDays() < 2 ? age.toHours() + "h ago" : age.toDays() + "d ago";
+    }
+}

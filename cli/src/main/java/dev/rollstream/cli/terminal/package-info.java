@@ -1,0 +1,5 @@
+/** What reaches the user's terminal: safe text, columns and logs. */
+@NullMarked
+package dev.rollstream.cli.terminal;
+
+import org.jspecify.annotations.NullMarked;

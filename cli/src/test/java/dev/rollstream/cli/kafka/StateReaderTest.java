@@ -1,0 +1,42 @@
+package dev.rollstream.cli.kafka;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollstream.cli.TestKafka;
+import dev.rollstream.cli.status.States;
+import dev.rollstream.runtime.KafkaSession;
+import dev.rollstream.runtime.StateReader;
+import dev.rollstream.schemas.Topic;
+import dev.rollstream.schemas.avro.Phase;
+import java.util.Map;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(TestKafka.Shared.class)
+class StateReaderTest {
+    @Test
+    void givesTheLatestCommittedStatesWithoutTheDeletedOrGarbage(TestKafka kafka) {
+        var game = States.of("default", "game");
+        var complete = States.of("default", "game");
+        complete.setPhase(Phase.Complete);
+        var gone = States.of("default", "gone");
+        try (var session = KafkaSession.open(kafka.newSettings());
+                var reader = new StateReader(session);
+                var producer = session.producer(Map.of("transactional.id", session.name(Topic.STATE)))) {
+            assertThat(reader.readAll()).isEmpty();
+            States.publish(session, game, gone, complete);
+            States.publish(session, States.key(gone).toString(), null);
+            States.publish(session, States.key(game).toString(), new byte[] {1, 2, 3});
+            States.publish(session, "no rollout", session.format(Topic.STATE).write(game));
+            producer.initTransactions();
+            producer.beginTransaction();
+            var unused = producer.send(new ProducerRecord<>(
+                    session.name(Topic.STATE), States.key(game).toString(), null));
+            producer.flush();
+            producer.abortTransaction();
+
+            assertThat(reader.readAll()).isEqualTo(Map.of(States.key(game), complete));
+        }
+    }
+}

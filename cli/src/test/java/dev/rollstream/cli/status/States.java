@@ -1,0 +1,75 @@
+package dev.rollstream.cli.status;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollstream.runtime.KafkaSession;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.Topic;
+import dev.rollstream.schemas.avro.FleetStatus;
+import dev.rollstream.schemas.avro.Phase;
+import dev.rollstream.schemas.avro.RevisionStatus;
+import dev.rollstream.schemas.avro.RolloutState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/** A fleet in the middle of a rollout. */
+public final class States {
+    static final Instant UPDATED = Instant.parse("2026-03-01T12:00:00Z");
+
+    private States() {}
+
+    public static RolloutState of(String namespace, String name) {
+        var fleet = FleetStatus.newBuilder()
+                .setTargetRevision("bbbbbbbbbb")
+                .setStableRevision("aaaaaaaaaa")
+                .setDesired(20)
+                .setSpare(8)
+                .setSurge(2)
+                .setFloor(6)
+                .setReplicas(22)
+                .setReadyReplicas(7)
+                .setReservedReplicas(1)
+                .setAllocatedReplicas(11)
+                .setStartedAt(UPDATED.minusSeconds(300))
+                .setReadyAtStart(8)
+                .setRoomAtStart(20)
+                .setLowestReady(6)
+                .setRevisions(List.of(
+                        new RevisionStatus("bbbbbbbbbb", List.of("game:2"), 3, 4, 0, 1, 0, 8),
+                        new RevisionStatus("aaaaaaaaaa", List.of(), 0, 3, 1, 10, 2, null)));
+        return RolloutState.newBuilder()
+                .setCluster("default")
+                .setKind(RolloutKey.FLEET_ROLLOUT)
+                .setNamespace(namespace)
+                .setName(name)
+                .setUid("uid")
+                .setUpdatedAt(UPDATED)
+                .setObservedGeneration(2)
+                .setPhase(Phase.Progressing)
+                .setMessage("waiting for 3 servers")
+                .setFresh(true)
+                .setDeleting(false)
+                .setFleet(fleet.build())
+                .build();
+    }
+
+    public static RolloutKey key(RolloutState state) {
+        return RolloutKey.fleet(state.getCluster(), state.getNamespace(), state.getName());
+    }
+
+    public static void publish(KafkaSession session, RolloutState... states) {
+        for (RolloutState state : states) {
+            publish(session, key(state).toString(), session.format(Topic.STATE).write(state));
+        }
+    }
+
+    public static void publish(KafkaSession session, String key, byte[] value) {
+        try (var producer = session.producer(Map.of())) {
+            assertThat(producer.send(new ProducerRecord<>(session.name(Topic.STATE), key, value)))
+                    .succeedsWithin(Duration.ofMinutes(1));
+        }
+    }
+}

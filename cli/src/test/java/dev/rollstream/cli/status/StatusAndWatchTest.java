@@ -1,0 +1,145 @@
+package dev.rollstream.cli.status;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.rollstream.cli.Invocation;
+import dev.rollstream.cli.Rollstream;
+import dev.rollstream.cli.TestKafka;
+import dev.rollstream.runtime.KafkaSession;
+import dev.rollstream.runtime.KafkaSettings;
+import dev.rollstream.schemas.avro.Phase;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(TestKafka.Shared.class)
+class StatusAndWatchTest {
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+    private final TestKafka kafka;
+    private final KafkaSettings settings;
+
+    StatusAndWatchTest(TestKafka kafka) {
+        this.kafka = kafka;
+        this.settings = kafka.newSettings();
+    }
+
+    @Test
+    void statusChoosesByNameNamespaceAndCluster() throws Exception {
+        var elsewhere = States.of("default", "far");
+        elsewhere.setCluster("us");
+        try (var session = KafkaSession.open(settings)) {
+            States.publish(session, States.of("eu", "lobby"), States.of("default", "game"), elsewhere);
+        }
+
+        assertThat(json("status").findValuesAsText("name")).containsExactly("game", "lobby");
+        assertThat(json("status", "-n", "eu").findValuesAsText("name")).containsExactly("lobby");
+        assertThat(json("status", "--cluster", "us").findValuesAsText("name")).containsExactly("far");
+        assertThat(json("status", "-n", "empty").toString()).isEqualTo("[]");
+        assertThat(run("status").out()).hasSize(3).first().asString().startsWith("NAMESPACE");
+        assertThat(run("status", "lobby", "-n", "eu").out()).contains("Rollout:  eu/lobby");
+        assertFailsSaying(run("status", "lobby"), "there is no rollout lobby in namespace default");
+        assertFailsSaying(run("watch", "lobby"), "there is no rollout lobby in namespace default");
+    }
+
+    @Test
+    void jsonIsPlainWithRfc3339Times() throws Exception {
+        try (var session = KafkaSession.open(settings)) {
+            States.publish(session, States.of("default", "game"));
+        }
+
+        JsonNode state = json("status", "game");
+
+        assertThat(state.at("/updatedAt").textValue()).isEqualTo("2026-03-01T12:00:00.000Z");
+        assertThat(state.at("/phase").textValue()).isEqualTo("Progressing");
+        assertThat(state.at("/fleet/stableRevision").textValue()).isEqualTo("aaaaaaaaaa");
+        assertThat(state.at("/fleet/revisions/0/setReplicas").intValue()).isEqualTo(8);
+        assertThat(state.at("/fleet/revisions/1/setReplicas").isNull()).isTrue();
+    }
+
+    @Test
+    void watchPrintsAnObjectPerChangeUntilItsPipeCloses() {
+        var text = new StringWriter();
+        var out = new PrintWriter(text, true);
+        var game = States.of("default", "game");
+        try (var session = KafkaSession.open(settings)) {
+            States.publish(session, game);
+            String first = StateJson.of(game);
+            var watch = CompletableFuture.supplyAsync(
+                    () -> Rollstream.run(out, out, arguments("watch", "game", "-o", "json")));
+            await().atMost(PATIENCE).until(() -> text.toString().contains(first));
+
+            game.setPhase(Phase.Complete);
+            States.publish(session, States.of("default", "other"), game);
+            States.publish(session, States.key(game).toString(), null);
+
+            await().atMost(PATIENCE)
+                    .untilAsserted(
+                            () -> assertThat(text.toString().lines())
+                                    .containsExactly(
+                                            first,
+                                            StateJson.of(game),
+                                            "{\"cluster\":\"default\",\"kind\":\"FleetRollout\",\"namespace\":\"default\",\"name\":\"game\",\"deleted\":true}"));
+            out.close();
+            States.publish(session, game);
+            assertThat(watch).succeedsWithin(PATIENCE).isEqualTo(0);
+        }
+    }
+
+    @Test
+    void aReaderCreatesNoTopic() throws Exception {
+        assertFailsSaying(run("status"), "has no topic " + settings.topicPrefix() + "rollout-state");
+
+        assertThat(kafka.admin().listTopics().names().get()).noneMatch(name -> name.startsWith(settings.topicPrefix()));
+    }
+
+    @Test
+    void saysWhenNothingListens() throws Exception {
+        String nowhere = "127.0.0.1:" + TestKafka.freePort();
+        try (var session = KafkaSession.open(settings)) {
+            States.publish(session, States.of("default", "game"));
+        }
+
+        assertFailsSaying(Invocation.of("status", "--bootstrap-servers=" + nowhere), "nothing listens at " + nowhere);
+        assertFailsSaying(
+                Invocation.of(
+                        "status",
+                        "--bootstrap-servers=" + settings.bootstrapServers(),
+                        "--topic-prefix=" + settings.topicPrefix(),
+                        "--schema-registry-url=http://" + nowhere),
+                "cannot reach the schema registry");
+    }
+
+    private static void assertFailsSaying(Invocation invocation, String words) {
+        assertThat(invocation.status()).isEqualTo(1);
+        assertThat(invocation.out()).isEmpty();
+        assertThat(invocation.err()).singleElement().asString().contains(words);
+    }
+
+    private JsonNode json(String... words) throws Exception {
+        var withFormat = Stream.concat(Stream.of(words), Stream.of("-o", "json"));
+        return new ObjectMapper()
+                .readTree(
+                        String.join("\n", run(withFormat.toArray(String[]::new)).out()));
+    }
+
+    private Invocation run(String... words) {
+        return Invocation.of(arguments(words));
+    }
+
+    private String[] arguments(String... words) {
+        List<String> where = List.of(
+                "--bootstrap-servers=" + settings.bootstrapServers(),
+                "--schema-registry-url=" + settings.registryUrl(),
+                "--topic-prefix=" + settings.topicPrefix());
+        return Stream.concat(Stream.of(words), where.stream()).toArray(String[]::new);
+    }
+}
