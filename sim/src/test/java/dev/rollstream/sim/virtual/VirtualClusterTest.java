@@ -287,7 +287,7 @@ class VirtualClusterTest {
         cluster.servers().listen(changes::add);
         cluster.createSet("set", V1, 30);
         cluster.agones().fleet("game").players().startTraffic(1, random -> ofSeconds(1 + random.nextInt(30)));
-        cluster.clock().runFor(ofSeconds(120));
+        cluster.clock().runFor(ofSeconds(100));
         return changes;
     }
 
