@@ -1,0 +1,189 @@
+package dev.rollstream.orchestrator.engine;
+
+import dev.rollstream.orchestrator.fleet.Decider;
+import dev.rollstream.orchestrator.fleet.Decision;
+import dev.rollstream.orchestrator.ledger.Shelf;
+import dev.rollstream.orchestrator.ledger.Sighting;
+import dev.rollstream.orchestrator.view.Kind;
+import dev.rollstream.orchestrator.view.Timeline;
+import dev.rollstream.orchestrator.wire.Facts;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.CommandResult;
+import dev.rollstream.schemas.avro.Observation;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * The rollouts of one partition.
+ *
+ * <p>An event is folded at once, and the decision follows at the next {@link #tick}, so a burst of events costs one
+ * decision. That a decision is owed is stored with the summary, so a crash between the two loses nothing.
+ */
+public final class Engine {
+    private static final long PULSE_INTERVAL_MILLIS = 2_000;
+    private static final long RETRY_FAILURE_MILLIS = 30_000;
+
+    private final Storage storage;
+    private final Outputs outputs;
+    private final long freshnessKnownBy;
+    private final Map<RolloutKey, Rollout> rollouts = new LinkedHashMap<>();
+    private final NavigableSet<Rollout> agenda = new TreeSet<>(Comparator.comparingLong(Rollout::wakeAt)
+            .thenComparing(rollout -> rollout.key().toString()));
+    private final Map<String, Heartbeats> heartbeats = new TreeMap<>();
+
+    /** A cluster is missing here until its freshness is known, and nothing is decided for it meanwhile. */
+    private final Map<String, Boolean> freshness = new TreeMap<>();
+
+    private long nextPulseAt;
+
+    public Engine(Storage storage, Outputs outputs, long now) {
+        this.storage = storage;
+        this.outputs = outputs;
+        this.freshnessKnownBy = Heartbeats.knownBy(now);
+        this.nextPulseAt = now;
+        storage.forEachRollout((key, stored) -> remember(new Rollout(key, outputs, stored)));
+    }
+
+    /** Takes in an event or a heartbeat. A malformed one is refused before anything has changed. */
+    public void observe(RolloutKey key, Observation observation, long now) throws MalformedEventException {
+        Sighting sighting;
+        try {
+            if (observation.getHeartbeat()) {
+                hearHeartbeat(key.cluster(), Facts.kind(observation.getKind()), observation.getAt(), now);
+                return;
+            }
+            sighting = Facts.sighting(observation);
+        } catch (IllegalArgumentException e) {
+            throw new MalformedEventException(String.valueOf(e.getMessage()));
+        }
+        if (!key.isFleet()) {
+            throw new MalformedEventException("this version knows no rollout of the kind " + key.kind());
+        }
+        Rollout rollout = rollouts.get(key);
+        if (rollout == null) {
+            rollout = remember(new Rollout(key, outputs));
+            schedule(rollout, now);
+        }
+        if (rollout.admit(storage.shelf(key, sighting.kind()), sighting, now)) {
+            schedule(rollout, Math.min(rollout.wakeAt(), now));
+        }
+        storage.save(key, rollout.toStored());
+    }
+
+    public void hear(RolloutKey key, CommandResult result, long now) {
+        Rollout rollout = rollouts.get(key);
+        if (rollout != null) {
+            rollout.hear(result, now);
+            schedule(rollout, Math.min(rollout.wakeAt(), now));
+            storage.save(key, rollout.toStored());
+        }
+    }
+
+    /** Makes the decisions that are due. */
+    public void tick(long now) {
+        if (now >= nextPulseAt) {
+            nextPulseAt = now + PULSE_INTERVAL_MILLIS;
+            for (String cluster : heartbeats.keySet()) {
+                if (reviewFreshness(cluster, now)) {
+                    outputs.pulse(cluster);
+                }
+            }
+        }
+        while (!agenda.isEmpty() && agenda.first().wakeAt() <= now) {
+            decide(agenda.first(), now);
+        }
+    }
+
+    /** When {@link #tick} next has something to do. */
+    public long nextTickAt() {
+        return agenda.isEmpty()
+                ? nextPulseAt
+                : Math.min(nextPulseAt, agenda.first().wakeAt());
+    }
+
+    private void hearHeartbeat(String cluster, Kind kind, Instant at, long now) {
+        heartbeatsOf(cluster).hear(kind, at.toEpochMilli(), now);
+        if (!freshness.getOrDefault(cluster, false)) {
+            reviewFreshness(cluster, now);
+        }
+    }
+
+    /** Wakes the cluster's rollouts when its freshness changes, and returns whether it is fresh. */
+    private boolean reviewFreshness(String cluster, long now) {
+        boolean fresh = heartbeatsOf(cluster).isFresh(now);
+        if ((fresh || now >= freshnessKnownBy || freshness.containsKey(cluster))
+                && !Objects.equals(freshness.put(cluster, fresh), fresh)) {
+            rollouts.values().stream()
+                    .filter(rollout -> rollout.key().cluster().equals(cluster))
+                    .forEach(rollout -> schedule(rollout, now));
+        }
+        return fresh;
+    }
+
+    private void decide(Rollout rollout, long now) {
+        RolloutKey key = rollout.key();
+        boolean fresh = reviewFreshness(key.cluster(), now);
+        if (!freshness.containsKey(key.cluster())) {
+            schedule(rollout, Timeline.NEVER);
+            return;
+        }
+        rollout.setFresh(fresh, now);
+        Optional<Decision> decision = attempt(rollout, now);
+        if (decision.isPresent() && decision.get().news() == Decision.News.FORGET) {
+            forget(rollout);
+            return;
+        }
+        decision.ifPresent(made -> rollout.carryOut(made, now));
+        schedule(rollout, Math.max(now + 1, decision.map(Decision::wakeAt).orElse(now + RETRY_FAILURE_MILLIS)));
+        storage.save(key, rollout.toStored());
+    }
+
+    private Optional<Decision> attempt(Rollout rollout, long now) {
+        try {
+            return Optional.of(Decider.decide(rollout.summary(), now));
+        } catch (RuntimeException e) {
+            outputs.failure(rollout.key(), e);
+            return Optional.empty();
+        }
+    }
+
+    private Rollout remember(Rollout rollout) {
+        rollouts.put(rollout.key(), rollout);
+        agenda.add(rollout);
+        heartbeatsOf(rollout.key().cluster());
+        return rollout;
+    }
+
+    private void forget(Rollout rollout) {
+        RolloutKey key = rollout.key();
+        if (rollout.summary().memory().published() != null) {
+            outputs.state(key, null);
+        }
+        for (Kind kind : Kind.values()) {
+            Shelf shelf = storage.shelf(key, kind);
+            shelf.forEach((id, entry) -> shelf.remove(id));
+        }
+        storage.delete(key);
+        agenda.remove(rollout);
+        rollouts.remove(key);
+    }
+
+    private void schedule(Rollout rollout, long moment) {
+        if (moment != rollout.wakeAt()) {
+            agenda.remove(rollout);
+            rollout.setWakeAt(moment);
+            agenda.add(rollout);
+        }
+    }
+
+    private Heartbeats heartbeatsOf(String cluster) {
+        return heartbeats.computeIfAbsent(cluster, name -> new Heartbeats());
+    }
+}

@@ -1,0 +1,26 @@
+package dev.rollstream.orchestrator.engine;
+
+import dev.rollstream.orchestrator.view.Kind;
+import java.util.EnumMap;
+import java.util.Map;
+
+/** How old one cluster's view is in one partition: as old as its stalest topic. */
+final class Heartbeats {
+    private static final long STALE_AFTER_MILLIS = 15_000;
+
+    private final Map<Kind, Long> latest = new EnumMap<>(Kind.class);
+
+    /** A heartbeat from a clock that runs ahead must not keep the view fresh after ingest has stopped. */
+    void hear(Kind kind, long at, long now) {
+        latest.merge(kind, Math.min(at, now), Math::max);
+    }
+
+    boolean isFresh(long now) {
+        return Kind.ESSENTIAL.stream().map(latest::get).allMatch(at -> at != null && now < at + STALE_AFTER_MILLIS);
+    }
+
+    /** Until then, an engine that has heard nothing since it started cannot tell a stale view from its own youth. */
+    static long knownBy(long startedAt) {
+        return startedAt + STALE_AFTER_MILLIS;
+    }
+}

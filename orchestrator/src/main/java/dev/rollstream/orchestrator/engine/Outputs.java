@@ -1,0 +1,23 @@
+package dev.rollstream.orchestrator.engine;
+
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.Command;
+import dev.rollstream.schemas.avro.JournalEntry;
+import dev.rollstream.schemas.avro.RolloutState;
+import org.jspecify.annotations.Nullable;
+
+/** Where an {@link Engine}'s records go. They are to be committed together with its stores. */
+public interface Outputs {
+    void journal(RolloutKey key, JournalEntry entry);
+
+    void command(RolloutKey key, Command command);
+
+    /** A null state is a tombstone. */
+    void state(RolloutKey key, @Nullable RolloutState state);
+
+    /** Tells the cluster's actuators that this partition is being decided for. */
+    void pulse(String cluster);
+
+    /** Deciding failed for one rollout. It will be tried again, and the others go on. */
+    void failure(RolloutKey key, RuntimeException cause);
+}

@@ -1,0 +1,220 @@
+package dev.rollstream.orchestrator.fleet;
+
+import dev.rollstream.orchestrator.fleet.Decision.News;
+import dev.rollstream.orchestrator.plan.Action;
+import dev.rollstream.orchestrator.plan.Aim;
+import dev.rollstream.orchestrator.plan.Census;
+import dev.rollstream.orchestrator.plan.Plan;
+import dev.rollstream.orchestrator.plan.Planner;
+import dev.rollstream.orchestrator.plan.Progress;
+import dev.rollstream.orchestrator.plan.Situation;
+import dev.rollstream.orchestrator.plan.Step;
+import dev.rollstream.orchestrator.plan.Tracker;
+import dev.rollstream.orchestrator.view.Counts;
+import dev.rollstream.orchestrator.view.FleetSpec;
+import dev.rollstream.orchestrator.view.Timeline;
+import dev.rollstream.orchestrator.view.View;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides what a rollout does next, from its summary and the time alone.
+ *
+ * <p>It looks at levels, never at an event, so whatever was missed or undone is asked for again. Nothing is decided
+ * before the view is whole, and nothing is removed while it is stale. A rollout at rest asks for nothing, not even to be
+ * woken.
+ */
+public final class Decider {
+    /** Raise it with any change that could make the same journal give other commands. */
+    public static final int VERSION = 1;
+
+    private static final long SNAPSHOT_PATIENCE_MILLIS = 5_000;
+    private static final long DETAIL_INTERVAL_MILLIS = 1_000;
+
+    /** Long enough for the last events of a deleted rollout to find its deletions still remembered. */
+    private static final long FORGET_AFTER_MILLIS = 600_000;
+
+    private final Summary summary;
+    private final View view;
+    private final Memory memory;
+    private final long now;
+
+    private final List<Step> steps = new ArrayList<>();
+    private @Nullable Progress progress;
+    private @Nullable Published published;
+    private Memory.Timers timers;
+    private News news = News.NONE;
+    private long wakeAt = Timeline.NEVER;
+
+    private Decider(Summary summary, long now) {
+        this.summary = summary;
+        this.view = summary.view();
+        this.memory = summary.memory();
+        this.now = now;
+        this.progress = memory.progress();
+        this.published = memory.published();
+        this.timers = memory.timers();
+    }
+
+    public static Decision decide(Summary summary, long now) {
+        return new Decider(summary, now).decide();
+    }
+
+    private Decision decide() {
+        FleetSpec spec = view.spec();
+        if (!summary.isWhole()) {
+            awaitSnapshots();
+        } else if (spec == null || spec.deleting()) {
+            windDown(spec);
+        } else if (spec.problem() != null) {
+            standBy(spec, spec.problem());
+        } else {
+            roll(spec);
+        }
+        Outbox.Dispatch dispatch = memory.outbox().dispatch(steps, spec, now);
+        wakeBy(dispatch.next().wakeAt());
+        View kept = summary.isWhole() ? view.keeping(this::mayReturnTo) : view;
+        Memory next = new Memory(progress, dispatch.next(), published, timers);
+        return new Decision(
+                new Summary(kept, summary.synced(), summary.fresh(), view.ready(), next),
+                dispatch.instructions(),
+                news,
+                wakeAt);
+    }
+
+    private void awaitSnapshots() {
+        long since = timers.unsyncedSince() == 0 ? now : timers.unsyncedSince();
+        timers = new Memory.Timers(summary.fresh() ? since : 0, 0, 0, 0);
+        if (!summary.fresh()) {
+            return;
+        }
+        if (now >= since + FORGET_AFTER_MILLIS) {
+            news = News.FORGET; // No ingest answers for this key.
+        } else if (now >= since + SNAPSHOT_PATIENCE_MILLIS) {
+            steps.add(new Step(Action.Task.RESEND_SNAPSHOTS, "a snapshot of its objects is missing"));
+        } else {
+            wakeBy(since + SNAPSHOT_PATIENCE_MILLIS);
+        }
+    }
+
+    private void roll(FleetSpec spec) {
+        Tracker tracker = new Tracker(view, spec, summary.fresh(), now);
+        Situation situation = tracker.advance(progress, summary.lowestReady());
+        Aim aim = Aim.of(situation);
+        Plan plan = Planner.plan(situation, aim);
+        progress = plan.spendsReady() && summary.fresh() ? situation.progress().spending(now) : situation.progress();
+        if (!spec.claimed()) {
+            steps.add(new Step(Action.Task.CLAIM, "a deletion must wait for the fleet's matches"));
+        }
+        follow(plan, situation.census());
+        wakeBy(tracker.wakeAt(situation));
+        Narrator.Account account = Narrator.rolling(situation, aim, rejection(spec));
+        report(spec, account, Reports.rolling(situation, aim, view));
+    }
+
+    private void standBy(FleetSpec spec, String problem) {
+        Census census = Census.of(view, lastTarget(), now);
+        follow(new Plan(List.of(), false), census);
+        report(spec, Narrator.unusable(problem), Reports.atRest(census, progress, view));
+    }
+
+    /** The same whether the finalizer holds the resource, or it has gone without waiting. */
+    private void windDown(@Nullable FleetSpec spec) {
+        Census census = Census.of(view, lastTarget(), now);
+        boolean empty = view.sets().isEmpty() && census.all().equals(Counts.NONE);
+        if (empty && spec == null) {
+            bury();
+            return;
+        }
+        follow(Planner.windDown(census, spec), census);
+        if (empty && spec != null && spec.claimed() && summary.fresh()) {
+            steps.add(new Step(Action.Task.RELEASE, "the rollout has been deleted, and nothing of it is left"));
+        }
+        report(spec, Narrator.windingDown(census.all(), rejection(spec)), Reports.atRest(census, progress, view));
+    }
+
+    private void bury() {
+        if (timers.goneSince() == 0) {
+            steps.add(new Step(Action.Task.RELEASE, "the rollout is gone, and its stored templates are not needed"));
+            timers = new Memory.Timers(0, 0, 0, now);
+            progress = null;
+            published = null;
+            news = News.TOMBSTONE;
+        } else if (now >= timers.goneSince() + FORGET_AFTER_MILLIS) {
+            news = News.FORGET;
+        }
+        wakeBy(timers.goneSince() + FORGET_AFTER_MILLIS);
+    }
+
+    private void follow(Plan plan, Census census) {
+        plan.steps().stream()
+                .filter(step -> summary.fresh() || !step.action().needsFreshView())
+                .forEach(steps::add);
+        Repairs repairs = Repairs.of(census, timers, summary.fresh(), now);
+        repairs.step().ifPresent(steps::add);
+        timers = new Memory.Timers(0, repairs.deletingSince(), repairs.strandedSince(), 0);
+        wakeBy(repairs.wakeAt());
+    }
+
+    private void report(@Nullable FleetSpec spec, Narrator.Account plain, Status.Figures figures) {
+        Narrator.Account account = Narrator.qualified(plain, view, summary.fresh());
+        Status status = new Status(
+                spec != null ? spec.uid() : progress != null ? progress.rolloutUid() : "",
+                spec == null ? 0 : spec.generation(),
+                account.standing(),
+                account.message(),
+                summary.fresh(),
+                spec == null || spec.deleting(),
+                figures);
+        long recordedAt =
+                spec == null || spec.recorded() == null ? 0 : spec.recorded().updatedAt();
+        Published current = publish(status, recordedAt);
+        published = current;
+        if (spec != null && recordedAt != current.at()) {
+            steps.add(new Step(
+                    new Action.WriteStatus(current.at()), current.status().message()));
+        }
+    }
+
+    /** A later time on the resource is another orchestrator's, from before Kafka's data was lost, and must be outdone. */
+    private Published publish(Status status, long recordedAt) {
+        Published last = published;
+        if (last != null && recordedAt <= last.at()) {
+            if (status.equals(last.status())) {
+                return last;
+            }
+            if (status.hasHeadlineOf(last.status()) && now < last.at() + DETAIL_INTERVAL_MILLIS) {
+                wakeBy(last.at() + DETAIL_INTERVAL_MILLIS);
+                return last;
+            }
+        }
+        news = News.STATUS;
+        return new Published(Math.max(now, Math.max(recordedAt, last == null ? 0 : last.at()) + 1), status);
+    }
+
+    private Optional<String> rejection(@Nullable FleetSpec spec) {
+        return memory.outbox().rejectionOf(steps, spec == null ? 0 : spec.generation());
+    }
+
+    private String lastTarget() {
+        if (progress != null) {
+            return progress.target();
+        }
+        FleetSpec spec = view.spec();
+        return spec != null
+                ? spec.revision()
+                : view.revisions().keySet().stream().findFirst().orElse("");
+    }
+
+    private boolean mayReturnTo(String revision) {
+        FleetSpec spec = view.spec();
+        return (spec != null && revision.equals(spec.revision()))
+                || (progress != null && (revision.equals(progress.target()) || revision.equals(progress.stable())));
+    }
+
+    private void wakeBy(long moment) {
+        wakeAt = Math.min(wakeAt, moment);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.rollstream.orchestrator.fleet;
+
+import dev.rollstream.orchestrator.view.Fact;
+import dev.rollstream.orchestrator.view.Kind;
+import org.jspecify.annotations.Nullable;
+
+/** Something that changes a {@link Summary}, other than a decision. */
+public sealed interface Input {
+    long at();
+
+    /** An object appeared, changed or went. */
+    record Changed(
+            long at,
+            String name,
+            @Nullable Fact before,
+            @Nullable Fact after) implements Input {}
+
+    /** The view of a kind became whole, or ceased to be. */
+    record Synced(long at, Kind kind, boolean whole) implements Input {}
+
+    record Freshness(long at, boolean fresh) implements Input {}
+
+    record Answered(long at, String commandId, Verdict verdict, String detail) implements Input {}
+
+    enum Verdict {
+        /** It changed something. */
+        APPLIED,
+        /** Things were already as it asked. */
+        NEEDLESS,
+        /** It was not carried out this time. */
+        MISSED,
+        /** Kubernetes or Agones said no, and will again. */
+        REJECTED
+    }
+}

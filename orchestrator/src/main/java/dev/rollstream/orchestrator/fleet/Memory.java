@@ -1,0 +1,23 @@
+package dev.rollstream.orchestrator.fleet;
+
+import dev.rollstream.orchestrator.plan.Progress;
+import org.jspecify.annotations.Nullable;
+
+/** What one decision leaves for the next. */
+public record Memory(
+        @Nullable Progress progress,
+        Outbox outbox,
+        @Nullable Published published,
+        Timers timers) {
+    static final Memory EMPTY = new Memory(null, Outbox.EMPTY, null, new Timers(0, 0, 0, 0));
+
+    /**
+     * Since when each of these has held, or 0 if it does not.
+     *
+     * @param unsyncedSince a snapshot is missing
+     * @param deletingSince some server waits for Agones' finalizer; starts again with each repair
+     * @param strandedSince more of them wait than there are terminating pods; starts again with each repair
+     * @param goneSince the resource and all its servers are gone
+     */
+    public record Timers(long unsyncedSince, long deletingSince, long strandedSince, long goneSince) {}
+}

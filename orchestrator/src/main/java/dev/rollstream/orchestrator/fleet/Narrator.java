@@ -1,0 +1,148 @@
+package dev.rollstream.orchestrator.fleet;
+
+import dev.rollstream.orchestrator.fleet.Status.Standing;
+import dev.rollstream.orchestrator.plan.Aim;
+import dev.rollstream.orchestrator.plan.Cohort;
+import dev.rollstream.orchestrator.plan.Situation;
+import dev.rollstream.orchestrator.view.Counts;
+import dev.rollstream.orchestrator.view.View;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Says how far a rollout is, and what it waits for. */
+final class Narrator {
+    record Account(Standing standing, String message) {}
+
+    private Narrator() {}
+
+    static Account rolling(Situation situation, Aim aim, Optional<String> rejection) {
+        Cohort target = situation.target();
+        if (rejection.isPresent()) {
+            return new Account(Standing.STALLED, rejection.get());
+        }
+        if (aim.mode() == Aim.Mode.BACKFILL) {
+            return new Account(
+                    Standing.STALLED,
+                    trouble(target) + "; " + situation.progress().stable() + " keeps the floor of "
+                            + situation.floor());
+        }
+        if (situation.isAiling() && target.form().failedLately()) {
+            return new Account(Standing.STALLED, trouble(target));
+        }
+        boolean alone = situation.census().targetIsAlone();
+        if (!alone
+                && target.lacksRoom()
+                && target.form().lingering() > 0
+                && situation.budget().unavailable() == 0) {
+            return new Account(
+                    Standing.STALLED,
+                    "there is no room for servers of " + target.revision()
+                            + ", and maxUnavailable is 0, so none is made");
+        }
+        if (alone
+                && situation.progress().arrivedGeneration() == situation.spec().generation()) {
+            return arrived(situation);
+        }
+        return new Account(Standing.PROGRESSING, awaited(situation, aim));
+    }
+
+    static Account windingDown(Counts all, Optional<String> rejection) {
+        if (rejection.isPresent()) {
+            return new Account(Standing.STALLED, "deleted; " + rejection.get());
+        }
+        if (all.idle() > 0) {
+            return new Account(Standing.PROGRESSING, "deleted; retiring " + count(all.idle(), "idle server"));
+        }
+        return new Account(
+                Standing.DRAINING,
+                all.held() > 0
+                        ? "deleted; waiting for " + matches(all.held()) + " to end"
+                        : "deleted; waiting for its last sets and servers to go");
+    }
+
+    static Account unusable(String problem) {
+        return new Account(Standing.STALLED, "the spec cannot be used, so the fleet is left as it is: " + problem);
+    }
+
+    /** Adds what is amiss around the rollout. */
+    static Account qualified(Account account, View view, boolean fresh) {
+        String message = account.message();
+        if (view.nodesNotReady() > 0) {
+            message += "; " + count(view.nodesNotReady(), "node") + " under its servers not Ready";
+        }
+        if (!fresh) {
+            message = "events from the cluster are late, so nothing is removed; last seen: " + message;
+        }
+        return new Account(account.standing(), message);
+    }
+
+    private static Account arrived(Situation situation) {
+        Cohort target = situation.target();
+        int oldMatches = situation.census().oldServers().held();
+        String shortfall = target.form().lingering() > 0 || target.lacksRoom() ? "; " + booting(target) : "";
+        if (oldMatches > 0) {
+            return new Account(
+                    Standing.DRAINING,
+                    "only " + target.revision() + " takes new matches; waiting for " + matches(oldMatches)
+                            + " on older revisions to end" + shortfall);
+        }
+        return new Account(Standing.COMPLETE, "all servers are on " + target.revision() + shortfall);
+    }
+
+    private static String awaited(Situation situation, Aim aim) {
+        Cohort target = situation.target();
+        String revision = target.revision();
+        int oldIdle = situation.census().oldServers().idle();
+        if (target.open() == null) {
+            return "opening a set for " + revision;
+        } else if (aim.mode() == Aim.Mode.RECREATE && oldIdle > 0) {
+            return "retiring " + count(oldIdle, "old server") + " before any of " + revision + " starts";
+        } else if (target.form().failedLately()) {
+            return trouble(target);
+        } else if (target.all().booting() > 0) {
+            return booting(target);
+        } else if (target.form().young() > 0) {
+            return "waiting for " + count(target.form().young(), "server") + " of " + revision + " to stay up for "
+                    + situation.spec().minReadySeconds() + " s";
+        } else if (target.all().idle() < aim.newIdle()) {
+            return "waiting for Agones to start "
+                    + count(aim.newIdle() - target.all().idle(), "server") + " of " + revision;
+        } else if (aim.mode() == Aim.Mode.TRIAL && situation.budget().spare() == 0) {
+            return "waiting for a match to end, so that a server of " + revision + " can be tried";
+        }
+        return "replacing " + count(oldIdle, "old idle server") + ": " + aim.why();
+    }
+
+    private static String trouble(Cohort target) {
+        if (target.form().crashed() > 0) {
+            return count(target.form().crashed(), "server") + " of " + target.revision()
+                    + " lately crashed after getting Ready";
+        }
+        return target.form().failedLately()
+                ? "servers of " + target.revision() + " are failing before they get Ready" + cause(target)
+                : booting(target);
+    }
+
+    private static String booting(Cohort target) {
+        return "waiting for " + count(target.all().booting(), "server") + " of " + target.revision() + " to get Ready"
+                + cause(target);
+    }
+
+    private static String cause(Cohort cohort) {
+        List<String> causes = new ArrayList<>();
+        cohort.pods().commonestWait().ifPresent(causes::add);
+        if (cohort.lacksRoom()) {
+            causes.add(cohort.pods().unschedulable() + " Unschedulable");
+        }
+        return causes.isEmpty() ? "" : " (" + String.join(", ", causes) + ")";
+    }
+
+    private static String matches(int number) {
+        return number == 1 ? "1 match" : number + " matches";
+    }
+
+    private static String count(int number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+}

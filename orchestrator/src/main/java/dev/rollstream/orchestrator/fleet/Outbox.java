@@ -1,0 +1,121 @@
+package dev.rollstream.orchestrator.fleet;
+
+import dev.rollstream.orchestrator.plan.Step;
+import dev.rollstream.orchestrator.view.FleetSpec;
+import dev.rollstream.orchestrator.view.Timeline;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The commands whose effect has not been seen yet.
+ *
+ * <p>The planner looks at levels, so it asks for a step again at every decision until the view shows it done. This lets
+ * a step through when it is new, or when the last try has had its time, and doubles that time with each try.
+ *
+ * @param issued how many commands there have been; numbers the next
+ */
+public record Outbox(List<Pending> pending, long issued) {
+    static final Outbox EMPTY = new Outbox(List.of(), 0);
+
+    private static final long LIFETIME_MILLIS = 30_000;
+    private static final long FIRST_RETRY_MILLIS = 500;
+    private static final long FIRST_ANSWER_MILLIS = 2_000;
+    private static final long LONGEST_RETRY_MILLIS = 15_000;
+    private static final long LONGEST_REJECTED_MILLIS = 120_000;
+
+    /**
+     * The last command for one slot.
+     *
+     * @param terms what was asked
+     * @param rejection why Kubernetes or Agones refuses it; kept through retries, so that the status does not flicker
+     */
+    public record Pending(
+            String slot,
+            String terms,
+            String commandId,
+            long generation,
+            long issuedAt,
+            int attempts,
+            boolean answered,
+            @Nullable String rejection) {
+
+        long retryAt() {
+            long delay = FIRST_RETRY_MILLIS << Math.min(attempts - 1, 10);
+            delay = Math.min(delay, rejection == null ? LONGEST_RETRY_MILLIS : LONGEST_REJECTED_MILLIS);
+            return issuedAt + (answered ? delay : Math.max(delay, FIRST_ANSWER_MILLIS));
+        }
+    }
+
+    record Dispatch(Outbox next, List<Instruction> instructions) {}
+
+    Outbox hearing(Input.Answered answer) {
+        return new Outbox(
+                pending.stream()
+                        .map(entry -> entry.commandId.equals(answer.commandId()) ? answered(entry, answer) : entry)
+                        .toList(),
+                issued);
+    }
+
+    /** Issues the steps that are due, and forgets commands that are no longer wanted. */
+    Dispatch dispatch(List<Step> steps, @Nullable FleetSpec spec, long now) {
+        long generation = spec == null ? 0 : spec.generation();
+        List<Pending> next = new ArrayList<>();
+        List<Instruction> instructions = new ArrayList<>();
+        for (Step step : steps) {
+            String slot = step.action().slot();
+            String terms = step.action().terms();
+            Pending last = find(slot, generation);
+            // New figures are no reason to overtake a command that is under way, or to press one that is rejected.
+            boolean repeat = last != null && (!last.answered || last.rejection != null || last.terms.equals(terms));
+            if (last != null && repeat && now < last.retryAt()) {
+                next.add(last);
+                continue;
+            }
+            String id = now + "-" + (issued + instructions.size());
+            int attempts = last != null && repeat ? last.attempts + 1 : 1;
+            next.add(new Pending(
+                    slot, terms, id, generation, now, attempts, false, last == null ? null : last.rejection));
+            instructions.add(new Instruction(
+                    id, now, now + LIFETIME_MILLIS, spec == null ? null : spec.uid(), generation, step));
+        }
+        return new Dispatch(new Outbox(next, issued + instructions.size()), instructions);
+    }
+
+    /** Why one of these steps is being refused, if one is. */
+    Optional<String> rejectionOf(List<Step> steps, long generation) {
+        return steps.stream()
+                .map(step -> find(step.action().slot(), generation))
+                .filter(Objects::nonNull)
+                .map(Pending::rejection)
+                .filter(Objects::nonNull)
+                .findFirst();
+    }
+
+    long wakeAt() {
+        return pending.stream().mapToLong(Pending::retryAt).min().orElse(Timeline.NEVER);
+    }
+
+    /** A command of an earlier generation will be refused, and its rejection may have been put right. */
+    private @Nullable Pending find(String slot, long generation) {
+        for (Pending entry : pending) {
+            if (entry.slot.equals(slot) && entry.generation == generation) {
+                return entry;
+            }
+        }
+        return null;
+    }
+
+    private static Pending answered(Pending entry, Input.Answered answer) {
+        String rejection = switch (answer.verdict()) {
+            case REJECTED -> answer.detail();
+            case MISSED -> entry.rejection;
+            case APPLIED, NEEDLESS -> null;
+        };
+        int attempts = answer.verdict() == Input.Verdict.APPLIED ? 1 : entry.attempts;
+        return new Pending(
+                entry.slot, entry.terms, entry.commandId, entry.generation, entry.issuedAt, attempts, true, rejection);
+    }
+}

@@ -1,0 +1,75 @@
+package dev.rollstream.orchestrator.fleet;
+
+import dev.rollstream.orchestrator.plan.Aim;
+import dev.rollstream.orchestrator.plan.Budget;
+import dev.rollstream.orchestrator.plan.Census;
+import dev.rollstream.orchestrator.plan.Cohort;
+import dev.rollstream.orchestrator.plan.Progress;
+import dev.rollstream.orchestrator.plan.Situation;
+import dev.rollstream.orchestrator.view.Counts;
+import dev.rollstream.orchestrator.view.ServerSet;
+import dev.rollstream.orchestrator.view.View;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers the figures of a {@link Status}. */
+final class Reports {
+    private Reports() {}
+
+    static Status.Figures rolling(Situation situation, Aim aim, View view) {
+        Progress progress = situation.progress();
+        Budget budget = situation.budget();
+        ServerSet serving = situation
+                .fallback()
+                .filter(stable -> aim.stableServes())
+                .map(Cohort::open)
+                .orElse(situation.target().open());
+        return new Status.Figures(
+                progress.target(),
+                progress.stable(),
+                serving == null ? null : serving.name(),
+                situation.desired(),
+                budget.spare(),
+                budget.surge(),
+                situation.floor(),
+                progress.start(),
+                progress.lowestReady(),
+                rows(situation.census(), view));
+    }
+
+    /** For a rollout that asks for nothing: it is deleted, or its spec cannot be used. */
+    static Status.Figures atRest(Census census, @Nullable Progress progress, View view) {
+        return new Status.Figures(
+                census.target().revision(),
+                progress == null ? null : progress.stable(),
+                null,
+                0,
+                0,
+                0,
+                0,
+                progress == null ? new Progress.Start(0, 0, 0) : progress.start(),
+                progress == null ? 0 : progress.lowestReady(),
+                rows(census, view));
+    }
+
+    private static List<Status.Row> rows(Census census, View view) {
+        List<Status.Row> rows = new ArrayList<>();
+        for (Cohort cohort : census.cohorts()) {
+            Counts all = cohort.all();
+            ServerSet open = cohort.open();
+            if (rows.isEmpty() || open != null || !all.equals(Counts.NONE)) {
+                rows.add(new Status.Row(
+                        cohort.revision(),
+                        view.revision(cohort.revision()).images(),
+                        all.booting(),
+                        all.ready(),
+                        all.reserved(),
+                        all.allocated(),
+                        all.leaving(),
+                        open == null ? null : open.replicas()));
+            }
+        }
+        return rows;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.rollstream.orchestrator.fleet;
+
+import dev.rollstream.orchestrator.plan.Progress;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What a rollout says of itself. */
+public record Status(
+        String uid,
+        long generation,
+        Standing standing,
+        String message,
+        boolean fresh,
+        boolean deleting,
+        Figures figures) {
+
+    public enum Standing {
+        PROGRESSING,
+        DRAINING,
+        COMPLETE,
+        STALLED
+    }
+
+    /** The counts and the budget. The serving set is the one that replaces the servers that players take */
+    public record Figures(
+            String target,
+            @Nullable String stable,
+            @Nullable String servingSet,
+            int desired,
+            int spare,
+            int surge,
+            int floor,
+            Progress.Start start,
+            int lowestReady,
+            List<Row> revisions) {}
+
+    public record Row(
+            String revision,
+            List<String> images,
+            int booting,
+            int ready,
+            int reserved,
+            int allocated,
+            int leaving,
+            @Nullable Integer setReplicas) {}
+
+    /** Whether it differs only in counts and wording, which can wait a moment. The rest is acted upon. */
+    boolean hasHeadlineOf(Status other) {
+        return uid.equals(other.uid)
+                && generation == other.generation
+                && standing == other.standing
+                && fresh == other.fresh
+                && deleting == other.deleting
+                && figures.target.equals(other.figures.target)
+                && Objects.equals(figures.stable, other.figures.stable)
+                && Objects.equals(figures.servingSet, other.figures.servingSet);
+    }
+}

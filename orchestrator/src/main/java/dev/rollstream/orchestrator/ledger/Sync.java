@@ -1,0 +1,32 @@
+package dev.rollstream.orchestrator.ledger;
+
+/**
+ * How far the snapshots of one kind have come.
+ *
+ * @param whole the version of the last whole snapshot
+ * @param pending the version of the latest snapshot that has begun
+ * @param members how many of its members are in
+ * @param highest the highest version seen
+ * @param highestAt when that was observed
+ */
+public record Sync(long whole, long pending, int members, long highest, long highestAt) {
+    public static final Sync NONE = new Sync(-1, -1, 0, -1, 0);
+
+    Sync seeing(long version, long at) {
+        return version > highest ? new Sync(whole, pending, members, version, at) : this;
+    }
+
+    /** Only the latest snapshot is counted. The members of an earlier one are ordinary observations. */
+    boolean counts(Sighting.Snapshot snapshot) {
+        return snapshot.version() > whole && snapshot.version() >= pending;
+    }
+
+    Sync counting(Sighting.Snapshot snapshot, int more) {
+        int earlier = snapshot.version() == pending ? members : 0;
+        return new Sync(whole, snapshot.version(), earlier + more, highest, highestAt);
+    }
+
+    Sync completed() {
+        return new Sync(pending, pending, members, highest, highestAt);
+    }
+}

@@ -1,0 +1,152 @@
+package dev.rollstream.orchestrator.plan;
+
+import dev.rollstream.orchestrator.view.ServerSet;
+import org.jspecify.annotations.Nullable;
+
+/** Something to be done to the cluster. Each is absolute, so doing it twice is doing it once. */
+public sealed interface Action {
+    /** What it acts on. Only one command per slot is under way at a time. */
+    String slot();
+
+    /** The figures that it asks for, if it has any. Two actions in one slot with the same terms are the same. */
+    default String terms() {
+        return "";
+    }
+
+    /** Whether it can take anything away, and so must not be decided on a stale view. */
+    default boolean needsFreshView() {
+        return true;
+    }
+
+    /** Opens a set. {@code maxServers} is the ceiling, or null when the set restores the buffer, which comes before the surge */
+    record Open(String revision, int replicas, @Nullable Integer maxServers) implements Action {
+        @Override
+        public String slot() {
+            return "open " + revision;
+        }
+
+        @Override
+        public String terms() {
+            return replicas + " within " + maxServers;
+        }
+
+        @Override
+        public boolean needsFreshView() {
+            return false;
+        }
+    }
+
+    record Grow(
+            SetId set,
+            long generation,
+            int replicas,
+            @Nullable Integer maxServers) implements Action {
+        @Override
+        public String slot() {
+            return "scale " + set.uid();
+        }
+
+        @Override
+        public String terms() {
+            return "up from generation " + generation + " to " + replicas + " within " + maxServers;
+        }
+
+        @Override
+        public boolean needsFreshView() {
+            return false;
+        }
+    }
+
+    record Shrink(SetId set, long generation, int replicas, int mustLeaveReady) implements Action {
+        @Override
+        public String slot() {
+            return "scale " + set.uid();
+        }
+
+        @Override
+        public String terms() {
+            return "down from generation " + generation + " to " + replicas + " leaving " + mustLeaveReady;
+        }
+    }
+
+    record Configure(SetId set) implements Action {
+        @Override
+        public String slot() {
+            return "configure " + set.uid();
+        }
+    }
+
+    record Close(SetId set) implements Action {
+        @Override
+        public String slot() {
+            return "close " + set.uid();
+        }
+    }
+
+    /** Shuts down all but {@code keep} of a revision's loose servers in one state. */
+    record Retire(String revision, Group group, int keep, int mustLeaveReady) implements Action {
+        @Override
+        public String slot() {
+            return "retire " + group + " " + revision;
+        }
+
+        @Override
+        public String terms() {
+            return keep + " leaving " + mustLeaveReady;
+        }
+    }
+
+    record Mark(String revision, int marked) implements Action {
+        @Override
+        public String slot() {
+            return "mark " + revision;
+        }
+
+        @Override
+        public String terms() {
+            return Integer.toString(marked);
+        }
+    }
+
+    /** Writes the status that was last published, which has this time. */
+    record WriteStatus(long updatedAt) implements Action {
+        @Override
+        public String slot() {
+            return "status";
+        }
+
+        @Override
+        public String terms() {
+            return Long.toString(updatedAt);
+        }
+    }
+
+    enum Task implements Action {
+        CLAIM,
+        RELEASE,
+        REPAIR_FINALIZERS,
+        RESEND_SNAPSHOTS;
+
+        @Override
+        public String slot() {
+            return name();
+        }
+
+        @Override
+        public boolean needsFreshView() {
+            return this != CLAIM;
+        }
+    }
+
+    enum Group {
+        BOOTING,
+        READY,
+        FAILED
+    }
+
+    record SetId(String name, String uid) {
+        static SetId of(ServerSet set) {
+            return new SetId(set.name(), set.uid());
+        }
+    }
+}

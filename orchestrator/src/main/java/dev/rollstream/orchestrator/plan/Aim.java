@@ -1,0 +1,108 @@
+package dev.rollstream.orchestrator.plan;
+
+/**
+ * How many idle servers the target and the old revisions should have now. It is worked out afresh after every change,
+ * so the window slides and there are no rounds.
+ *
+ * <p>With 20 spare servers and budgets of 25% (surge 5, floor 15):
+ *
+ * <pre>
+ * new Ready   mode      oldIdle   newIdle
+ *     0       TRIAL        20        5     a release that never starts costs no Ready server
+ *     5       REPLACE      10       15     once the old ones are seen to be gone
+ *    15       REPLACE       0       20
+ *     2       BACKFILL     13       20     the other 18 have crashed or are stuck
+ * </pre>
+ *
+ * @param oldIdle what all old revisions together keep, or are brought back up to
+ * @param leftToPlayers old Ready servers kept beyond that, because players will take them before a new one could boot
+ * @param mustLeaveReady the Ready servers that any retirement must leave
+ * @param why the figures behind {@code oldIdle}
+ */
+public record Aim(Mode mode, int newIdle, int oldIdle, int leftToPlayers, int mustLeaveReady, String why) {
+    public enum Mode {
+        /** No server of the target has got Ready. The stable set stays open, and goes on serving. */
+        TRIAL,
+        /** Old sets are closed, and old idle servers go as new ones cover for them. */
+        REPLACE,
+        /** The target is failing, and the stable set is open for the shortfall. */
+        BACKFILL,
+        /** All old idle servers go before a new one starts. */
+        RECREATE
+    }
+
+    public static Aim of(Situation situation) {
+        if (situation.isRecreate() && situation.isAccepted()) {
+            return recreate(situation);
+        }
+        return situation.progress().proven() && !situation.isRecreate() ? replace(situation) : trial(situation);
+    }
+
+    private static Aim trial(Situation situation) {
+        Budget budget = situation.budget();
+        Cohort target = situation.target();
+        // A stable revision that cannot boot loses its places, but gets them back if the target does no better.
+        int forfeited = target.isFailing() ? 0 : situation.progress().forfeited();
+        int givenUp = situation.isAccepted() ? Math.max(roomToMake(budget, target), forfeited) : 0;
+        int oldIdle = Math.max(0, situation.attainable() - givenUp);
+
+        int onTrial = situation.fallback().isPresent()
+                ? budget.surge() + Math.max(budget.surge() == 0 ? budget.unavailable() : 0, forfeited)
+                : Integer.MAX_VALUE;
+        // With every server in a match, one more is tried all the same, so that the rollout need not wait for an end.
+        int most = situation.fallback().isPresent() && situation.desired() > 0
+                ? Math.max(1, budget.spare())
+                : budget.spare();
+        int newIdle = Math.min(
+                most,
+                Math.max(Math.min(onTrial, situation.headroom()), target.all().idle()));
+
+        String why = "no server of " + target.revision() + " has proved itself, so older ones keep " + oldIdle + " of "
+                + budget.spare() + " spare" + (oldIdle < budget.spare() ? ", and give up the rest to make room" : "");
+        return new Aim(Mode.TRIAL, newIdle, oldIdle, 0, oldIdle, why);
+    }
+
+    private static int roomToMake(Budget budget, Cohort target) {
+        if (budget.surge() == 0) {
+            return budget.unavailable();
+        }
+        return target.lacksRoom() ? Math.min(budget.unavailable(), budget.surge()) : 0;
+    }
+
+    private static Aim replace(Situation situation) {
+        Cohort target = situation.target();
+        int floor = situation.floor();
+        int oldIdle = Math.max(0, floor - target.covered());
+        int leftToPlayers = situation.census().sumOfOld(cohort -> cohort.form().taken());
+        int newIdle = Math.min(
+                situation.budget().spare(),
+                Math.max(situation.headroom(), target.all().idle()));
+        boolean backfill =
+                oldIdle > 0 && situation.isAiling() && situation.fallback().isPresent();
+
+        String why = "the floor is " + floor + " and " + target.revision() + " covers " + target.covered() + " ("
+                + target.seasoned() + " Ready, " + target.refilling() + " refilling, "
+                + target.form().crashed() + " crashed)"
+                + (leftToPlayers > 0 ? "; players will take " + leftToPlayers + " more" : "");
+        return new Aim(
+                backfill ? Mode.BACKFILL : Mode.REPLACE,
+                newIdle,
+                oldIdle,
+                leftToPlayers,
+                Math.max(0, floor - target.refilling()),
+                why);
+    }
+
+    private static Aim recreate(Situation situation) {
+        int spare = situation.budget().spare();
+        int newIdle = situation.census().targetIsAlone()
+                ? spare
+                : Math.min(spare, situation.target().all().idle());
+        return new Aim(Mode.RECREATE, newIdle, 0, 0, 0, "the strategy is Recreate");
+    }
+
+    /** Whether the stable revision replaces the servers that players take from it. */
+    public boolean stableServes() {
+        return mode == Mode.TRIAL || mode == Mode.BACKFILL;
+    }
+}

@@ -1,0 +1,33 @@
+package dev.rollstream.orchestrator.plan;
+
+import dev.rollstream.orchestrator.view.Amount;
+import dev.rollstream.orchestrator.view.Strategy;
+
+/**
+ * What a rollout may spend, given how many servers should stand Ready.
+ *
+ * <p>Percentages are of the spare servers, because Allocated ones are neither spare nor unhealthy. With 3,460 replicas,
+ * 3,220 Allocated and 194 Ready, 10% and 10% are a surge of 24 and 19 unavailable, not 346 of each.
+ */
+public record Budget(int spare, int surge, int unavailable) {
+    public static Budget of(Strategy strategy, int spare, int readyAtStart) {
+        if (strategy instanceof Strategy.RollingUpdate rolling) {
+            Amount surge = rolling.maxSurge();
+            Amount unavailable = rolling.maxUnavailable();
+            return new Budget(
+                    spare,
+                    neverAStandstill(surge, surge.roundedUp(spare)),
+                    neverAStandstill(unavailable, unavailable.roundedDown(Math.min(spare, readyAtStart))));
+        }
+        return new Budget(spare, 0, spare);
+    }
+
+    /** The Ready servers that a rollout must leave. */
+    public int floor() {
+        return Math.max(0, spare - unavailable);
+    }
+
+    private static int neverAStandstill(Amount written, int rounded) {
+        return written.value() == 0 ? 0 : Math.max(1, rounded);
+    }
+}

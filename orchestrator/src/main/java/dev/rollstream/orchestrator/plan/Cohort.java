@@ -1,0 +1,85 @@
+package dev.rollstream.orchestrator.plan;
+
+import dev.rollstream.orchestrator.view.Counts;
+import dev.rollstream.orchestrator.view.PodCounts;
+import dev.rollstream.orchestrator.view.ServerSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One revision's servers at one moment.
+ *
+ * @param open the set that replaces its servers, if it has one
+ * @param inSet the servers of that set
+ * @param loose all its other servers; nothing replaces them, and they are retired one by one
+ * @param doomedInSet Ready servers that Agones may take because the open set has been scaled down
+ * @param doomedLoose the same for sets that were scaled down and then closed
+ */
+public record Cohort(
+        String revision,
+        @Nullable ServerSet open,
+        Counts inSet,
+        Counts loose,
+        int doomedInSet,
+        int doomedLoose,
+        PodCounts pods,
+        Form form) {
+
+    /**
+     * How its servers are doing.
+     *
+     * @param young Ready, but not yet for minReadySeconds
+     * @param lingering not Ready after two boot times, with or without a node
+     * @param taken taken by players so lately that a replacement cannot count yet
+     * @param crashed crashed lately, after they had come up
+     * @param failedLately whether any has lately crashed or failed to boot
+     * @param upLately whether any has come up within two boot times
+     */
+    public record Form(
+            int young, int lingering, int taken, int crashed, boolean failedLately, boolean upLately, long lastUpAt) {}
+
+    public Counts all() {
+        return inSet.plus(loose);
+    }
+
+    /** The Ready servers that no write of ours has put at risk. */
+    public int safeReady() {
+        return inSet.ready() - doomedInSet + loose.ready() - doomedLoose;
+    }
+
+    /** The safe Ready servers that have stayed up for minReadySeconds. */
+    public int seasoned() {
+        return Math.max(0, safeReady() - form.young());
+    }
+
+    /** The idle servers that exist, or that its set has been asked for. */
+    public int idleOrOrdered() {
+        return loose.idle() + Math.max(inSet.idle(), open == null ? 0 : open.replicas() - inSet.held());
+    }
+
+    /** Servers that have a node, and have been booting there for too long. */
+    public int overdue() {
+        return Math.max(0, form.lingering() - pods.unschedulable());
+    }
+
+    /**
+     * The servers on their way to replace ones that players have just taken. On a busy fleet some spare servers are
+     * always booting, so a rule that waited for Ready alone to reach the floor would wait for ever.
+     */
+    public int refilling() {
+        int onTheWay = Math.max(0, all().booting() - Math.max(form.lingering(), pods.unschedulable()));
+        return Math.min(onTheWay + form.young(), form.taken());
+    }
+
+    /** How much of the buffer this revision can be trusted to hold. */
+    public int covered() {
+        return Math.max(0, seasoned() + refilling() - form.crashed());
+    }
+
+    public boolean isFailing() {
+        return form.failedLately() || overdue() > 0;
+    }
+
+    public boolean lacksRoom() {
+        return pods.unschedulable() > 0;
+    }
+}

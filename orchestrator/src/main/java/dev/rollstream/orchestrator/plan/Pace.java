@@ -1,0 +1,44 @@
+package dev.rollstream.orchestrator.plan;
+
+import dev.rollstream.orchestrator.view.FleetSpec;
+import dev.rollstream.orchestrator.view.View;
+
+/**
+ * The spans of time over which servers are judged.
+ *
+ * @param bootMillis how long a server of the revision takes to get Ready
+ */
+record Pace(long bootMillis, long minReadyMillis) {
+    private static final long UNMEASURED_BOOT_MILLIS = 60_000;
+    private static final long REACTION_MILLIS = 1_000;
+    private static final long LEAST_PATIENCE_MILLIS = 10_000;
+    private static final long LEAST_GRUDGE_MILLIS = 60_000;
+
+    /** A revision that has not booted yet is expected to take as long as the slowest that has. */
+    static Pace of(View view, String revision) {
+        long boot = view.revision(revision).history().bootMillis();
+        if (boot == 0) {
+            boot = view.revisions().values().stream()
+                    .mapToLong(other -> other.history().bootMillis())
+                    .max()
+                    .orElse(0);
+        }
+        FleetSpec spec = view.spec();
+        return new Pace(boot == 0 ? UNMEASURED_BOOT_MILLIS : boot, spec == null ? 0 : spec.minReadyMillis());
+    }
+
+    /** From a player taking a server until its replacement counts. */
+    long refillMillis() {
+        return REACTION_MILLIS + bootMillis + minReadyMillis;
+    }
+
+    /** A server that boots for longer is taken to be stuck. */
+    long patienceMillis() {
+        return Math.max(LEAST_PATIENCE_MILLIS, 2 * bootMillis);
+    }
+
+    /** How long a crash counts against a revision: long enough to span the turns of a crash loop. */
+    long grudgeMillis() {
+        return Math.max(LEAST_GRUDGE_MILLIS, 3 * bootMillis);
+    }
+}

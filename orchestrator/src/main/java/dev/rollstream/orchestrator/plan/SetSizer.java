@@ -1,0 +1,93 @@
+package dev.rollstream.orchestrator.plan;
+
+import dev.rollstream.orchestrator.view.Counts;
+import dev.rollstream.orchestrator.view.ServerSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Opens, grows and shrinks the sets that serve.
+ *
+ * <p>Agones may take a Ready server for every unit that a set shrinks, even with others still booting. So a set shrinks
+ * only as far as the worst case allows, and the rest follows as its booting servers get Ready. If they never do, the set
+ * is closed, which lets the booting ones be retired first.
+ */
+final class SetSizer {
+    private final Situation situation;
+    private final Aim aim;
+    private final Steps steps;
+
+    SetSizer(Situation situation, Aim aim, Steps steps) {
+        this.situation = situation;
+        this.aim = aim;
+        this.steps = steps;
+    }
+
+    /** The target always has a set, even an empty one: that is how Agones' verdict on its template is learnt. */
+    void sizeTarget(int idle) {
+        Cohort target = situation.target();
+        Budget budget = situation.budget();
+        String reason = aim.newIdle() + " idle servers of " + target.revision() + " are wanted: " + situation.desired()
+                + " desired, " + situation.held() + " held"
+                + (situation.census().targetIsAlone()
+                        ? ""
+                        : ", " + situation.census().sumOfOld(Cohort::idleOrOrdered) + " old idle, surge "
+                                + budget.surge());
+        // Traffic alone can hold Ready under the floor. A surplus must still be able to go.
+        int mustLeave = Math.min(situation.floor(), budget.spare() - target.refilling());
+        int unshed = size(target, idle, situation.ceiling(), Math.max(0, mustLeave), reason);
+        if (unshed > budget.unavailable()) {
+            closeIfStuck(target, unshed);
+        }
+    }
+
+    void sizeStable(Cohort stable, int idle) {
+        if (stable.open() == null && idle == 0) {
+            return;
+        }
+        int mustLeave = Math.max(0, aim.mustLeaveReady() - stable.refilling());
+        int unshed = size(stable, idle, null, mustLeave, aim.why());
+        boolean blocksTarget = situation.target().pods().placed() < Math.max(1, aim.newIdle());
+        if (unshed > (blocksTarget ? 0 : situation.budget().unavailable())) {
+            closeIfStuck(stable, unshed);
+        }
+    }
+
+    /** Returns how many surplus servers the set has to keep for now. */
+    private int size(Cohort cohort, int idle, @Nullable Integer ceiling, int mustLeave, String reason) {
+        ServerSet set = cohort.open();
+        Counts inSet = cohort.inSet();
+        int wanted = Math.max(0, inSet.held() + idle - (idle == 0 ? situation.overflow() : 0));
+        if (set == null) {
+            steps.add(new Action.Open(cohort.revision(), wanted, ceiling), reason);
+            return 0;
+        }
+        Action.SetId id = Action.SetId.of(set);
+        int unshed = 0;
+        if (wanted > set.replicas()) {
+            steps.add(new Action.Grow(id, set.generation(), wanted, ceiling), reason);
+        } else if (wanted < set.replicas()) {
+            int ready = steps.readyLeft() + cohort.doomedInSet();
+            int toSpare = Math.max(cohort.doomedInSet(), ready - mustLeave);
+            int safe = Census.readyAtRisk(inSet, wanted) <= toSpare ? wanted : inSet.live() - toSpare;
+            if (safe < set.replicas()) {
+                steps.add(new Action.Shrink(id, set.generation(), safe, mustLeave), reason);
+                steps.spend(Census.readyAtRisk(inSet, safe) - cohort.doomedInSet());
+            } else {
+                unshed = set.replicas() - wanted;
+            }
+        }
+        if (!set.settings().equals(situation.spec().settings())) {
+            steps.add(new Action.Configure(id), "scheduling, priorities or allocationOverflow have changed");
+        }
+        return unshed;
+    }
+
+    private void closeIfStuck(Cohort cohort, int unshed) {
+        if (cohort.form().lingering() > 0) {
+            steps.close(
+                    cohort.open(),
+                    "it must lose " + unshed + " servers, and Agones might take Ready ones and leave the "
+                            + cohort.form().lingering() + " that are stuck");
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package dev.rollstream.orchestrator.plan;
+
+import dev.rollstream.orchestrator.view.Counts;
+import dev.rollstream.orchestrator.view.FleetSpec;
+import dev.rollstream.orchestrator.view.Strategy;
+import java.util.Optional;
+
+/** A spec, a census and a rollout's progress, with the figures that follow from the three. */
+public record Situation(FleetSpec spec, Census census, Progress progress, int desired, int held, Budget budget) {
+    static Situation of(FleetSpec spec, Census census, Progress progress) {
+        Counts all = census.all();
+        int desired = spec.sizing().desired(all.allocated());
+        int spare = Math.max(0, desired - all.held());
+        boolean settled = progress.targetIsStable() && census.targetIsAlone();
+        Budget budget = Budget.of(
+                spec.strategy(), spare, settled ? spare : progress.start().ready());
+        return new Situation(spec, census, progress, desired, all.held(), budget);
+    }
+
+    public Cohort target() {
+        return census.target();
+    }
+
+    /** The stable revision, when that is not the target. */
+    public Optional<Cohort> fallback() {
+        return census.old().stream()
+                .filter(cohort -> cohort.revision().equals(progress.stable()))
+                .findFirst();
+    }
+
+    /** The spare servers, or as many of them as fit once the cluster has shown that not all do. */
+    public int attainable() {
+        Room room = progress.room();
+        return room.crowded() && target().lacksRoom()
+                ? Math.min(budget.spare(), Math.max(0, room.pods() - held))
+                : budget.spare();
+    }
+
+    public int floor() {
+        return Math.max(0, attainable() - budget.unavailable());
+    }
+
+    /** The most live servers that the fleet may have when a new one is started. */
+    public int ceiling() {
+        return desired + budget.surge();
+    }
+
+    /** How many idle servers of the target fit under the ceiling. */
+    int headroom() {
+        return Math.max(0, ceiling() - held - census.sumOfOld(Cohort::idleOrOrdered));
+    }
+
+    /** The held servers beyond {@code desired}, which are not to be replaced when their matches end. */
+    int overflow() {
+        return Math.max(0, held - desired);
+    }
+
+    /** Whether Agones has taken the target's template. Until then, nothing that serves is given up for it. */
+    public boolean isAccepted() {
+        return target().open() != null || target().all().live() > 0 || progress.proven();
+    }
+
+    public boolean isRecreate() {
+        return spec.strategy() instanceof Strategy.Recreate;
+    }
+
+    /** Whether failures of the target have put the floor out of reach of the servers that there are. */
+    public boolean isAiling() {
+        int reach =
+                target().covered() + census.sumOfOld(cohort -> cohort.loose().ready());
+        return progress.proven() && target().isFailing() && reach < Math.max(floor(), Math.min(1, budget.spare()));
+    }
+}

@@ -1,0 +1,176 @@
+package dev.rollstream.orchestrator.plan;
+
+import dev.rollstream.orchestrator.view.FleetSpec;
+import dev.rollstream.orchestrator.view.Timeline;
+import dev.rollstream.orchestrator.view.View;
+import java.util.Comparator;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** Moves a rollout's {@link Progress} on: a new target, a passed trial, a new stable revision. */
+public final class Tracker {
+    private static final long STABLE_AFTER_MILLIS = 60_000;
+    private static final int UP_PER_TOLERATED_CRASH = 10;
+
+    private final View view;
+    private final FleetSpec spec;
+    private final boolean fresh;
+    private final long now;
+
+    public Tracker(View view, FleetSpec spec, boolean fresh, long now) {
+        this.view = view;
+        this.spec = spec;
+        this.fresh = fresh;
+        this.now = now;
+    }
+
+    /** Where the rollout stands now, given the fewest Ready servers since the last call. */
+    public Situation advance(@Nullable Progress remembered, int lowestReady) {
+        Progress progress = remembered != null && remembered.rolloutUid().equals(spec.uid()) ? remembered : recovered();
+        Census census = Census.of(view, progress.target(), now);
+        if (progress.target().equals(spec.revision())) {
+            return observe(progress, census, lowestReady);
+        }
+        // The new spec's sizes say nothing of how the previous target was doing, so it is judged by what it has.
+        Cohort previous = census.target();
+        boolean servedWell = progress.aloneSince() != 0
+                || (progress.proven()
+                        && census.targetIsAlone()
+                        && previous.all().up() > 0
+                        && !previous.isFailing());
+        Census next = Census.of(view, spec.revision(), now);
+        Progress begun = Progress.beginning(spec, servedWell ? progress.target() : progress.stable(), next, now);
+        return observe(begun, next, begun.lowestReady());
+    }
+
+    /** When time alone will next move the rollout on. */
+    public long wakeAt(Situation situation) {
+        Progress progress = situation.progress();
+        return LongStream.of(
+                        situation.census().changesAt(),
+                        progress.room()
+                                .remeasuresAt(
+                                        situation.census(), progress.start().at()),
+                        progress.proven() ? 0 : progress.upSince() + spec.minReadyMillis(),
+                        progress.targetIsStable() ? 0 : progress.aloneSince() + STABLE_AFTER_MILLIS)
+                .filter(moment -> moment > now)
+                .min()
+                .orElse(Timeline.NEVER);
+    }
+
+    /** From the status if there is one. Otherwise any sets are an earlier resource's, and the largest was serving. */
+    private Progress recovered() {
+        FleetSpec.Recorded recorded = spec.recorded();
+        if (recorded != null) {
+            return Progress.resuming(spec.uid(), recorded, Census.of(view, recorded.target(), now));
+        }
+        Census census = Census.of(view, spec.revision(), now);
+        String serving = census.old().stream()
+                .filter(cohort -> cohort.open() != null && cohort.all().up() > 0)
+                .max(Comparator.comparingInt(cohort -> cohort.all().up()))
+                .map(Cohort::revision)
+                .orElse(null);
+        return Progress.beginning(spec, serving, census, now);
+    }
+
+    /** In two passes, since whether the target is well depends on whether it is proven, and on the room. */
+    private Situation observe(Progress progress, Census census, int lowestReady) {
+        Situation tried = Situation.of(spec, census, tried(Situation.of(spec, census, progress), lowestReady));
+        return Situation.of(spec, census, judged(tried));
+    }
+
+    private Progress tried(Situation situation, int lowestReady) {
+        Progress progress = situation.progress();
+        Cohort target = situation.target();
+        // On a busy fleet no server waits in Ready for minReadySeconds, so staying up in a match counts too.
+        boolean up = target.all().up() > 0
+                && target.form().lastUpAt() >= progress.start().at()
+                && target.form().crashed() == 0;
+        long upSince = since(progress.upSince(), up && !progress.proven());
+        boolean proven = progress.proven()
+                || target.seasoned() > 0
+                || (upSince != 0 && now >= upSince + spec.minReadyMillis())
+                || nothingToProve(situation);
+        int stuck = situation
+                .fallback()
+                .filter(stable -> fresh && !stable.form().upLately())
+                .map(Cohort::overdue)
+                .orElse(0);
+        return new Progress(
+                progress.rolloutUid(),
+                progress.target(),
+                progress.stable(),
+                progress.start(),
+                fresh
+                        ? progress.room()
+                                .observing(
+                                        situation.census(),
+                                        proven,
+                                        progress.start().at(),
+                                        now)
+                        : progress.room(),
+                proven,
+                upSince,
+                progress.aloneSince(),
+                Math.max(progress.forfeited(), stuck),
+                progress.hasArrived() ? progress.lowestReady() : Math.min(progress.lowestReady(), lowestReady),
+                progress.arrivedGeneration());
+    }
+
+    private Progress judged(Situation situation) {
+        Progress progress = situation.progress();
+        long aloneSince = since(progress.aloneSince(), !progress.targetIsStable() && servesAloneAndWell(situation));
+        boolean promoted = (aloneSince != 0 && now >= aloneSince + STABLE_AFTER_MILLIS) || nothingToProve(situation);
+        return new Progress(
+                progress.rolloutUid(),
+                progress.target(),
+                promoted ? progress.target() : progress.stable(),
+                progress.start(),
+                progress.room(),
+                progress.proven(),
+                progress.upSince(),
+                aloneSince,
+                progress.forfeited(),
+                progress.lowestReady(),
+                hasArrived(situation) ? spec.generation() : progress.arrivedGeneration());
+    }
+
+    /** A fleet of no servers cannot try a revision, and must not keep the old one for that. */
+    private boolean nothingToProve(Situation situation) {
+        return fresh && situation.desired() == 0 && situation.isAccepted();
+    }
+
+    private static boolean servesAloneAndWell(Situation situation) {
+        Cohort target = situation.target();
+        int up = target.all().up();
+        return situation.progress().proven()
+                && situation.census().targetIsAlone()
+                && !situation.isAiling()
+                && up > 0
+                && target.form().crashed() <= up / UP_PER_TOLERATED_CRASH;
+    }
+
+    private boolean hasArrived(Situation situation) {
+        Cohort target = situation.target();
+        Progress progress = situation.progress();
+        // A release is done when it fills the room that its predecessor had. A scale-up is not.
+        boolean replacing = !progress.hasArrived()
+                && progress.start().room() > 0
+                && target.all().up() > 0;
+        int wanted = replacing ? situation.attainable() : situation.budget().spare();
+        int enough = target.refilling() > 0 ? Math.min(wanted, situation.floor()) : wanted;
+        return fresh
+                && situation.isAccepted()
+                && situation.census().targetIsAlone()
+                && !situation.isAiling()
+                && target.seasoned() + target.refilling() >= enough;
+    }
+
+    /** No clock runs on a stale view. */
+    private long since(long began, boolean holds) {
+        if (!holds || !fresh) {
+            return 0;
+        }
+        return began == 0 ? now : began;
+    }
+}

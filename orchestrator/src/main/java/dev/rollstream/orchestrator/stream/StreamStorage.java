@@ -1,0 +1,93 @@
+package dev.rollstream.orchestrator.stream;
+
+import dev.rollstream.orchestrator.engine.Storage;
+import dev.rollstream.orchestrator.ledger.Entry;
+import dev.rollstream.orchestrator.ledger.Shelf;
+import dev.rollstream.orchestrator.view.Kind;
+import dev.rollstream.orchestrator.wire.Facts;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.StoreFormat;
+import dev.rollstream.schemas.avro.StoredObject;
+import dev.rollstream.schemas.avro.StoredRollout;
+import java.util.function.BiConsumer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.streams.state.KeyValueIterator;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.jspecify.annotations.Nullable;
+
+/** An engine's storage, in the task's persistent and changelogged key-value stores. */
+final class StreamStorage implements Storage {
+    private static final StoreFormat<StoredObject> OBJECT = StoreFormat.of(StoredObject.class);
+    private static final StoreFormat<StoredRollout> ROLLOUT = StoreFormat.of(StoredRollout.class);
+
+    private final KeyValueStore<String, byte[]> objects;
+    private final KeyValueStore<String, byte[]> rollouts;
+
+    StreamStorage(KeyValueStore<String, byte[]> objects, KeyValueStore<String, byte[]> rollouts) {
+        this.objects = objects;
+        this.rollouts = rollouts;
+    }
+
+    @Override
+    public Shelf shelf(RolloutKey key, Kind kind) {
+        return new PrefixShelf(key + "/" + kind + "/");
+    }
+
+    @Override
+    public void forEachRollout(BiConsumer<RolloutKey, StoredRollout> visitor) {
+        try (KeyValueIterator<String, byte[]> all = rollouts.all()) {
+            all.forEachRemaining(
+                    stored -> visitor.accept(RolloutKey.parse(stored.key).orElseThrow(), ROLLOUT.read(stored.value)));
+        }
+    }
+
+    @Override
+    public void save(RolloutKey key, StoredRollout rollout) {
+        rollouts.put(key.toString(), ROLLOUT.write(rollout));
+    }
+
+    @Override
+    public void delete(RolloutKey key) {
+        rollouts.put(key.toString(), null);
+    }
+
+    private static Entry entry(byte[] bytes) {
+        StoredObject stored = OBJECT.read(bytes);
+        return new Entry(
+                stored.getName(), stored.getVersion(), stored.getSnapshot(), Facts.fromAvro(stored.getObject()));
+    }
+
+    private final class PrefixShelf implements Shelf {
+        private final String prefix;
+
+        PrefixShelf(String prefix) {
+            this.prefix = prefix;
+        }
+
+        @Override
+        public @Nullable Entry get(String id) {
+            byte[] bytes = objects.get(prefix + id);
+            return bytes == null ? null : entry(bytes);
+        }
+
+        @Override
+        public void put(String id, Entry entry) {
+            var stored =
+                    new StoredObject(entry.name(), entry.version(), entry.snapshot(), Facts.toAvroOrNull(entry.fact()));
+            objects.put(prefix + id, OBJECT.write(stored));
+        }
+
+        @Override
+        public void remove(String id) {
+            objects.put(prefix + id, null);
+        }
+
+        @Override
+        public void forEach(BiConsumer<String, Entry> visitor) {
+            try (KeyValueIterator<String, byte[]> scan = objects.prefixScan(prefix, new StringSerializer())) {
+                scan.forEachRemaining(
+                        stored -> visitor.accept(stored.key.substring(prefix.length()), entry(stored.value)));
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package dev.rollstream.orchestrator.stream;
+
+import dev.rollstream.runtime.KafkaSession;
+import dev.rollstream.runtime.KafkaSupervisor;
+import dev.rollstream.schemas.Topic;
+import dev.rollstream.schemas.WireFormat;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.jspecify.annotations.Nullable;
+
+/** The topology, running on one Kafka session. */
+public final class StreamsWorker implements KafkaSupervisor.Worker {
+    private static final Duration CLOSING_TIME = Duration.ofSeconds(8);
+
+    private final KafkaStreams streams;
+    private volatile @Nullable Throwable failure;
+
+    public StreamsWorker(KafkaSession session, Path stateDir, @Nullable String instanceId, MeterRegistry meters) {
+        streams = new KafkaStreams(
+                RolloutTopology.build(wiring(session), meters),
+                new StreamsConfig(config(session, stateDir, instanceId)));
+        streams.setUncaughtExceptionHandler(cause -> {
+            failure = cause;
+            return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+        });
+        streams.start();
+    }
+
+    @Override
+    public Optional<Throwable> failure() {
+        return Optional.ofNullable(failure);
+    }
+
+    @Override
+    public Optional<String> whyNotReady() {
+        KafkaStreams.State state = streams.state();
+        return state == KafkaStreams.State.RUNNING ? Optional.empty() : Optional.of("Kafka Streams is " + state);
+    }
+
+    @Override
+    public void close() {
+        streams.close(CLOSING_TIME);
+    }
+
+    private static Map<String, Object> config(KafkaSession session, Path stateDir, @Nullable String instanceId) {
+        Map<String, Object> config = new HashMap<>();
+        // Every moment from an event to its command costs Ready servers, and the transaction is most of that time.
+        config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 30);
+        config.put(StreamsConfig.POLL_MS_CONFIG, 10);
+        config.put(ProducerConfig.LINGER_MS_CONFIG, 0);
+        config.put(StreamsConfig.RETRY_BACKOFF_MS_CONFIG, 10);
+        config.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
+        // Another orchestrator should take over before the actuators' lifeline has to.
+        config.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);
+        config.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);
+        config.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, 1);
+        // A summary is rewritten with most events. Small segments let compaction keep a restore short.
+        config.put(StreamsConfig.topicPrefix(TopicConfig.SEGMENT_BYTES_CONFIG), 16 * 1024 * 1024);
+        config.putAll(session.clientConfig());
+        config.put(StreamsConfig.APPLICATION_ID_CONFIG, session.settings().topicPrefix() + "rollstream-orchestrator");
+        config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
+        config.put(StreamsConfig.STATE_DIR_CONFIG, stateDir.toString());
+        if (instanceId != null) {
+            config.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, instanceId);
+        }
+        return config;
+    }
+
+    private static Wiring wiring(KafkaSession session) {
+        return new Wiring() {
+            @Override
+            public String name(Topic<?> topic) {
+                return session.name(topic);
+            }
+
+            @Override
+            public <V extends SpecificRecord> WireFormat<V> format(Topic<V> topic) {
+                return session.format(topic);
+            }
+        };
+    }
+}

@@ -1,0 +1,76 @@
+package dev.rollstream.orchestrator.stream;
+
+import dev.rollstream.orchestrator.engine.Outputs;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.Topic;
+import dev.rollstream.schemas.avro.Command;
+import dev.rollstream.schemas.avro.CommandMessage;
+import dev.rollstream.schemas.avro.DeadLetter;
+import dev.rollstream.schemas.avro.JournalEntry;
+import dev.rollstream.schemas.avro.Pulse;
+import dev.rollstream.schemas.avro.RolloutState;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Instant;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Forwards an engine's records to the topology's sinks. */
+final class TopicOutputs implements Outputs {
+    private static final Logger LOG = LoggerFactory.getLogger(TopicOutputs.class);
+
+    private final ProcessorContext<String, byte[]> context;
+    private final Wiring wiring;
+    private final MeterRegistry meters;
+
+    TopicOutputs(ProcessorContext<String, byte[]> context, Wiring wiring, MeterRegistry meters) {
+        this.context = context;
+        this.wiring = wiring;
+        this.meters = meters;
+    }
+
+    @Override
+    public void journal(RolloutKey key, JournalEntry entry) {
+        send(Topic.JOURNAL, key.toString(), entry);
+    }
+
+    @Override
+    public void command(RolloutKey key, Command command) {
+        meters.counter("rollstream.commands.issued").increment();
+        send(Topic.COMMANDS, key.toString(), new CommandMessage(command, null));
+    }
+
+    @Override
+    public void state(RolloutKey key, @Nullable RolloutState state) {
+        send(Topic.STATE, key.toString(), state);
+    }
+
+    @Override
+    public void pulse(String cluster) {
+        int partition = context.taskId().partition();
+        Pulse pulse = new Pulse(Instant.ofEpochMilli(context.currentSystemTimeMs()), partition);
+        byte[] value = wiring.format(Topic.COMMANDS).write(new CommandMessage(null, pulse));
+        forward(RolloutTopology.PULSES, RolloutKey.heartbeat(cluster, partition).toString(), value);
+    }
+
+    @Override
+    public void failure(RolloutKey key, RuntimeException cause) {
+        meters.counter("rollstream.decisions.failed").increment();
+        LOG.error("{}: no decision could be made", key, cause);
+    }
+
+    void deadLetter(@Nullable String key, DeadLetter letter) {
+        send(Topic.DEAD_LETTERS, key, letter);
+    }
+
+    private <V extends SpecificRecord> void send(Topic<V> topic, @Nullable String key, @Nullable V value) {
+        forward(topic.name(), key, value == null ? null : wiring.format(topic).write(value));
+    }
+
+    private void forward(String sink, @Nullable String key, byte @Nullable [] value) {
+        context.forward(new Record<>(key, value, context.currentSystemTimeMs()), sink);
+    }
+}

@@ -1,0 +1,12 @@
+package dev.rollstream.orchestrator.stream;
+
+import dev.rollstream.schemas.Topic;
+import dev.rollstream.schemas.WireFormat;
+import org.apache.avro.specific.SpecificRecord;
+
+/** What the topology needs to know of Kafka and the registry. */
+public interface Wiring {
+    String name(Topic<?> topic);
+
+    <V extends SpecificRecord> WireFormat<V> format(Topic<V> topic);
+}

@@ -1,0 +1,60 @@
+package dev.rollstream.orchestrator.view;
+
+/**
+ * Servers by state.
+ *
+ * @param booting those with and without a node
+ * @param marked the Allocated ones that have the overflow marks
+ */
+public record Counts(
+        int booting, int ready, int reserved, int allocated, int marked, int failed, int shutdown, int deleting) {
+    public static final Counts NONE = new Counts(0, 0, 0, 0, 0, 0, 0, 0);
+
+    /** One server, counted {@code times} times: 1 to add it, -1 to take it away. */
+    static Counts of(Server server, int times) {
+        Stage stage = server.stage();
+        return new Counts(
+                stage.isUnready() ? times : 0,
+                stage == Stage.READY ? times : 0,
+                stage == Stage.RESERVED ? times : 0,
+                stage == Stage.ALLOCATED ? times : 0,
+                stage == Stage.ALLOCATED && server.overflowMarked() ? times : 0,
+                stage == Stage.FAILED ? times : 0,
+                stage == Stage.SHUTDOWN ? times : 0,
+                stage == Stage.DELETING ? times : 0);
+    }
+
+    public Counts plus(Counts other) {
+        return new Counts(
+                booting + other.booting,
+                ready + other.ready,
+                reserved + other.reserved,
+                allocated + other.allocated,
+                marked + other.marked,
+                failed + other.failed,
+                shutdown + other.shutdown,
+                deleting + other.deleting);
+    }
+
+    /** Those that players have. They are never removed. */
+    public int held() {
+        return reserved + allocated;
+    }
+
+    public int idle() {
+        return booting + ready;
+    }
+
+    public int up() {
+        return ready + held();
+    }
+
+    public int live() {
+        return idle() + held();
+    }
+
+    /** Those that are not capacity, and block nothing. */
+    public int leaving() {
+        return failed + shutdown + deleting;
+    }
+}

@@ -1,0 +1,68 @@
+package dev.rollstream.orchestrator.view;
+
+/**
+ * How one revision's servers have behaved.
+ *
+ * @param unready when each server that is booting now began to
+ * @param ready when each server that is Ready now came up
+ * @param taken when players took Ready servers
+ * @param crashed when servers failed that had come up
+ * @param bootMillis a moving average of the time to get Ready, or 0 until one has
+ * @param lastUpAt when a server last came up, or 0
+ * @param lastFailureAt when one last crashed or failed to boot, or 0
+ */
+public record History(
+        Timeline unready,
+        Timeline ready,
+        Timeline taken,
+        Timeline crashed,
+        long bootMillis,
+        long lastUpAt,
+        long lastFailureAt) {
+    public static final History NONE =
+            new History(Timeline.EMPTY, Timeline.EMPTY, Timeline.EMPTY, Timeline.EMPTY, 0, 0, 0);
+
+    private static final long MEMORY_MILLIS = 3_600_000;
+
+    /** In a large fleet some long matches always crash. That is no sign that fresh servers will. */
+    private static final long EARLY_IN_A_MATCH_MILLIS = 60_000;
+
+    History plus(Server server) {
+        return withPresent(
+                server.stage().isUnready() ? unready.plus(server.since()) : unready,
+                server.stage() == Stage.READY ? ready.plus(server.since()) : ready);
+    }
+
+    History minus(Server server) {
+        return withPresent(
+                server.stage().isUnready() ? unready.minus(server.since()) : unready,
+                server.stage() == Stage.READY ? ready.minus(server.since()) : ready);
+    }
+
+    /** Learns from a server's move from one stage to another. */
+    History noting(Server before, Server after, long at) {
+        Stage from = before.stage();
+        Stage to = after.stage();
+        boolean cameUp = from.isUnready() && to.isUp();
+        boolean wasTaken = (from.isUnready() || from == Stage.READY) && to.isHeld();
+        boolean crash = to == Stage.FAILED
+                && (from == Stage.READY || (from.isHeld() && at - before.since() < EARLY_IN_A_MATCH_MILLIS));
+        boolean failure = crash || (to == Stage.FAILED && from.isUnready());
+        return new History(
+                unready,
+                ready,
+                wasTaken ? taken.forgettingBefore(at - MEMORY_MILLIS).plus(at) : taken,
+                crash ? crashed.forgettingBefore(at - MEMORY_MILLIS).plus(at) : crashed,
+                cameUp ? averagedWith(Math.max(1, at - before.since())) : bootMillis,
+                cameUp ? Math.max(lastUpAt, at) : lastUpAt,
+                failure ? Math.max(lastFailureAt, at) : lastFailureAt);
+    }
+
+    private long averagedWith(long sampleMillis) {
+        return bootMillis == 0 ? sampleMillis : (3 * bootMillis + sampleMillis) / 4;
+    }
+
+    private History withPresent(Timeline nextUnready, Timeline nextReady) {
+        return new History(nextUnready, nextReady, taken, crashed, bootMillis, lastUpAt, lastFailureAt);
+    }
+}

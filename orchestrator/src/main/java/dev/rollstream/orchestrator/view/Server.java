@@ -1,0 +1,24 @@
+package dev.rollstream.orchestrator.view;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A GameServer.
+ *
+ * @param setUid its owner, or null for an orphan
+ * @param since when it began to boot or, once it is up, when it came up
+ */
+public record Server(String revision, Stage stage, @Nullable String setUid, boolean overflowMarked, long since)
+        implements Fact {
+    /** A longer wait for a node was a wait for room, which says nothing about how long the game takes to boot. */
+    private static final long ORDINARY_PLACEMENT_MILLIS = 10_000;
+
+    /** This observation, dated from the previous one unless a new period of the server's life has begun. */
+    public Server following(Server previous) {
+        boolean cameUp = stage.isUp() && !previous.stage.isUp();
+        boolean foundRoom = stage == Stage.BOOTING
+                && previous.stage == Stage.STARTING
+                && since - previous.since > ORDINARY_PLACEMENT_MILLIS;
+        return cameUp || foundRoom ? this : new Server(revision, stage, setUid, overflowMarked, previous.since);
+    }
+}

@@ -1,0 +1,101 @@
+package dev.rollstream.orchestrator.view;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sum of a rollout's objects. It grows with the number of revisions and sets, never with the number of servers.
+ *
+ * @param spec null when the resource is gone
+ * @param sets sorted by name
+ * @param revisions by id, sorted
+ */
+public record View(@Nullable FleetSpec spec, List<ServerSet> sets, Map<String, Revision> revisions, int nodesNotReady) {
+    public static final View EMPTY = new View(null, List.of(), Map.of(), 0);
+
+    /** The view after one object has appeared, changed or gone. */
+    public View replacing(@Nullable Fact before, @Nullable Fact after, long at) {
+        View next = before == null ? this : minus(before);
+        next = after == null ? next : next.plus(after);
+        if (before instanceof Server was && after instanceof Server is && was.stage() != is.stage()) {
+            next = next.with(next.revision(is.revision()).noting(was, is, at));
+        }
+        return next;
+    }
+
+    public Revision revision(String id) {
+        Revision known = revisions.get(id);
+        return known == null ? Revision.unseen(id) : known;
+    }
+
+    public int ready() {
+        int ready = 0;
+        for (Revision revision : revisions.values()) {
+            for (Counts counts : revision.servers().values()) {
+                ready += counts.ready();
+            }
+        }
+        return ready;
+    }
+
+    /** Forgets the revisions that have no object left and are not {@code wanted}. */
+    public View keeping(Predicate<String> wanted) {
+        Map<String, Revision> kept = new TreeMap<>(revisions);
+        kept.values()
+                .removeIf(revision -> revision.isEmpty()
+                        && !wanted.test(revision.id())
+                        && sets.stream().noneMatch(set -> set.revision().equals(revision.id())));
+        return kept.size() == revisions.size() ? this : new View(spec, sets, kept, nodesNotReady);
+    }
+
+    private View plus(Fact fact) {
+        if (fact instanceof Server server) {
+            return with(revision(server.revision()).plus(server));
+        } else if (fact instanceof Pod pod) {
+            return with(revision(pod.revision()).plus(pod, 1));
+        } else if (fact instanceof ServerSet set) {
+            List<ServerSet> next = Stream.concat(sets.stream(), Stream.of(set))
+                    .sorted(Comparator.comparing(ServerSet::name).thenComparing(ServerSet::uid))
+                    .toList();
+            return new View(spec, next, revisions, nodesNotReady).with(revision(set.revision()));
+        } else if (fact instanceof FleetSpec next) {
+            View view = new View(next, sets, revisions, nodesNotReady)
+                    .with(revision(next.revision()).withImages(next.images()));
+            // The stable revision can be fallen back on even when nothing of it is left but its name in the status.
+            String stable = next.recorded() == null ? null : next.recorded().stable();
+            return stable == null ? view : view.with(view.revision(stable));
+        }
+        return counting((Node) fact, 1);
+    }
+
+    private View minus(Fact fact) {
+        if (fact instanceof Server server) {
+            return with(revision(server.revision()).minus(server));
+        } else if (fact instanceof Pod pod) {
+            return with(revision(pod.revision()).plus(pod, -1));
+        } else if (fact instanceof ServerSet set) {
+            List<ServerSet> others = sets.stream()
+                    .filter(other -> !other.uid().equals(set.uid()))
+                    .toList();
+            return new View(spec, others, revisions, nodesNotReady);
+        } else if (fact instanceof FleetSpec) {
+            return new View(null, sets, revisions, nodesNotReady);
+        }
+        return counting((Node) fact, -1);
+    }
+
+    private View counting(Node node, int times) {
+        return node.ready() ? this : new View(spec, sets, revisions, nodesNotReady + times);
+    }
+
+    private View with(Revision revision) {
+        Map<String, Revision> next = new TreeMap<>(revisions);
+        next.put(revision.id(), revision);
+        return new View(spec, sets, next, nodesNotReady);
+    }
+}

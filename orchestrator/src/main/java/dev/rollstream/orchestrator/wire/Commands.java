@@ -1,0 +1,80 @@
+package dev.rollstream.orchestrator.wire;
+
+import dev.rollstream.orchestrator.fleet.Decision;
+import dev.rollstream.orchestrator.fleet.Instruction;
+import dev.rollstream.orchestrator.fleet.Published;
+import dev.rollstream.orchestrator.plan.Action;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.Chore;
+import dev.rollstream.schemas.avro.Command;
+import dev.rollstream.schemas.avro.CommandAction;
+import dev.rollstream.schemas.avro.DecisionRecord;
+import dev.rollstream.schemas.avro.MarkOverflow;
+import dev.rollstream.schemas.avro.OpenSet;
+import dev.rollstream.schemas.avro.RetireGroup;
+import dev.rollstream.schemas.avro.RetireServers;
+import dev.rollstream.schemas.avro.RolloutState;
+import dev.rollstream.schemas.avro.ScaleSet;
+import dev.rollstream.schemas.avro.SetRef;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** What a decision sends out. */
+public final class Commands {
+    private Commands() {}
+
+    public static DecisionRecord toAvro(RolloutKey key, Decision decision) {
+        Published published = decision.next().memory().published();
+        RolloutState state = published == null ? null : States.toAvro(key, published);
+        return new DecisionRecord(
+                decision.instructions().stream()
+                        .map(instruction -> command(instruction, state))
+                        .toList(),
+                decision.news() == Decision.News.STATUS ? state : null,
+                decision.news() == Decision.News.TOMBSTONE);
+    }
+
+    private static Command command(Instruction instruction, @Nullable RolloutState state) {
+        return new Command(
+                instruction.id(),
+                Instant.ofEpochMilli(instruction.issuedAt()),
+                Instant.ofEpochMilli(instruction.expiresAt()),
+                instruction.rolloutUid(),
+                instruction.generation(),
+                instruction.step().reason(),
+                action(instruction.step().action(), state));
+    }
+
+    private static CommandAction action(Action action, @Nullable RolloutState state) {
+        CommandAction avro = new CommandAction();
+        if (action instanceof Action.Open open) {
+            avro.setOpenSet(new OpenSet(open.revision(), open.replicas(), open.maxServers()));
+        } else if (action instanceof Action.Grow grow) {
+            avro.setScaleSet(new ScaleSet(
+                    grow.set().name(), grow.set().uid(), grow.generation(), grow.replicas(), grow.maxServers(), 0));
+        } else if (action instanceof Action.Shrink shrink) {
+            avro.setScaleSet(new ScaleSet(
+                    shrink.set().name(),
+                    shrink.set().uid(),
+                    shrink.generation(),
+                    shrink.replicas(),
+                    null,
+                    shrink.mustLeaveReady()));
+        } else if (action instanceof Action.Configure configure) {
+            avro.setConfigureSet(
+                    new SetRef(configure.set().name(), configure.set().uid()));
+        } else if (action instanceof Action.Close close) {
+            avro.setCloseSet(new SetRef(close.set().name(), close.set().uid()));
+        } else if (action instanceof Action.Retire retire) {
+            RetireGroup group = RetireGroup.valueOf(retire.group().name());
+            avro.setRetireServers(new RetireServers(retire.revision(), group, retire.keep(), retire.mustLeaveReady()));
+        } else if (action instanceof Action.Mark mark) {
+            avro.setMarkOverflow(new MarkOverflow(mark.revision(), mark.marked()));
+        } else if (action instanceof Action.WriteStatus) {
+            avro.setWriteStatus(state);
+        } else {
+            avro.setChore(Chore.valueOf(((Action.Task) action).name()));
+        }
+        return avro;
+    }
+}

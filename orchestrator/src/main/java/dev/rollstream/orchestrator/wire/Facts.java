@@ -1,0 +1,220 @@
+package dev.rollstream.orchestrator.wire;
+
+import dev.rollstream.orchestrator.ledger.Sighting;
+import dev.rollstream.orchestrator.view.Amount;
+import dev.rollstream.orchestrator.view.Fact;
+import dev.rollstream.orchestrator.view.FleetSpec;
+import dev.rollstream.orchestrator.view.Kind;
+import dev.rollstream.orchestrator.view.Node;
+import dev.rollstream.orchestrator.view.Pod;
+import dev.rollstream.orchestrator.view.Server;
+import dev.rollstream.orchestrator.view.ServerSet;
+import dev.rollstream.orchestrator.view.Sizing;
+import dev.rollstream.orchestrator.view.Stage;
+import dev.rollstream.orchestrator.view.Strategy;
+import dev.rollstream.schemas.avro.BufferPolicy;
+import dev.rollstream.schemas.avro.CountOrPercent;
+import dev.rollstream.schemas.avro.FleetRolloutState;
+import dev.rollstream.schemas.avro.KnownObject;
+import dev.rollstream.schemas.avro.NodeState;
+import dev.rollstream.schemas.avro.ObjectKind;
+import dev.rollstream.schemas.avro.ObjectState;
+import dev.rollstream.schemas.avro.ObjectVersion;
+import dev.rollstream.schemas.avro.Observation;
+import dev.rollstream.schemas.avro.PodState;
+import dev.rollstream.schemas.avro.RecordedStatus;
+import dev.rollstream.schemas.avro.ServerPhase;
+import dev.rollstream.schemas.avro.ServerState;
+import dev.rollstream.schemas.avro.SetState;
+import dev.rollstream.schemas.avro.SnapshotRef;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Objects and observations. What does not make sense is refused with an {@link IllegalArgumentException}. */
+public final class Facts {
+    private static final CountOrPercent UNUSED = new CountOrPercent(0, false);
+
+    private Facts() {}
+
+    public static Sighting sighting(Observation observation) {
+        Kind kind = kind(observation.getKind());
+        long at = observation.getAt().toEpochMilli();
+        ObjectVersion object = observation.getObject();
+        SnapshotRef snapshot = observation.getSnapshot();
+        if (object == null && snapshot == null) {
+            throw new IllegalArgumentException("the observation has no object, snapshot or heartbeat");
+        }
+        return new Sighting(
+                at,
+                kind,
+                object == null ? null : item(kind, object, at),
+                snapshot == null
+                        ? null
+                        : new Sighting.Snapshot(
+                                snapshot.getVersion(), snapshot.getListedAt().toEpochMilli(), snapshot.getCount()));
+    }
+
+    public static Kind kind(ObjectKind kind) {
+        if (kind == ObjectKind.UNKNOWN) {
+            throw new IllegalArgumentException("the kind of object is one that this version does not know");
+        }
+        return Kind.valueOf(kind.name());
+    }
+
+    public static ObjectKind toAvro(Kind kind) {
+        return ObjectKind.valueOf(kind.name());
+    }
+
+    public static @Nullable Fact fromAvro(@Nullable KnownObject object) {
+        return object == null ? null : fact(object.getUid(), object.getName(), object.getState(), object.getSince());
+    }
+
+    public static @Nullable KnownObject toAvroOrNull(@Nullable Fact fact) {
+        return fact == null ? null : toAvro(fact);
+    }
+
+    public static KnownObject toAvro(Fact fact) {
+        ObjectState state = new ObjectState();
+        if (fact instanceof Server server) {
+            ServerPhase phase = ServerPhase.valueOf(server.stage().name());
+            state.setServer(new ServerState(server.revision(), phase, server.setUid(), server.overflowMarked()));
+            return new KnownObject("", "", state, server.since());
+        } else if (fact instanceof ServerSet set) {
+            state.setSet(new SetState(set.generation(), set.revision(), set.replicas(), set.settings(), set.closing()));
+            return new KnownObject(set.uid(), set.name(), state, 0L);
+        } else if (fact instanceof FleetSpec spec) {
+            state.setFleetRollout(specToAvro(spec));
+            return new KnownObject(spec.uid(), "", state, 0L);
+        } else if (fact instanceof Pod pod) {
+            state.setPod(new PodState(
+                    pod.revision(), pod.placed(), pod.unschedulable(), pod.terminating(), pod.waitingReason()));
+        } else {
+            state.setNode(new NodeState(((Node) fact).ready()));
+        }
+        return new KnownObject("", "", state, 0L);
+    }
+
+    private static Sighting.Item item(Kind kind, ObjectVersion object, long at) {
+        ObjectState state = object.getState();
+        Fact fact = state == null ? null : fact(object.getUid(), object.getName(), state, at);
+        if (object.getUid().isEmpty() || (fact != null && !kind.describes(fact))) {
+            throw new IllegalArgumentException("the object is not a " + kind + " with a uid");
+        }
+        return new Sighting.Item(object.getUid(), object.getName(), object.getVersion(), fact);
+    }
+
+    private static Fact fact(String uid, String name, ObjectState state, long since) {
+        ServerState server = state.getServer();
+        PodState pod = state.getPod();
+        SetState set = state.getSet();
+        FleetRolloutState rollout = state.getFleetRollout();
+        NodeState node = state.getNode();
+        if (server != null) {
+            return new Server(
+                    server.getRevision(),
+                    stage(server.getPhase()),
+                    server.getSetUid(),
+                    server.getOverflowMarked(),
+                    since);
+        } else if (pod != null) {
+            return new Pod(
+                    pod.getRevision(),
+                    pod.getPlaced(),
+                    pod.getUnschedulable(),
+                    pod.getTerminating(),
+                    pod.getWaitingReason());
+        } else if (set != null) {
+            return new ServerSet(
+                    uid,
+                    name,
+                    set.getGeneration(),
+                    set.getRevision(),
+                    set.getReplicas(),
+                    set.getSettings(),
+                    set.getClosing());
+        } else if (rollout != null) {
+            return spec(uid, rollout);
+        } else if (node != null) {
+            return new Node(node.getReady());
+        }
+        throw new IllegalArgumentException("the object's state is of a kind that this version does not know");
+    }
+
+    /** A phase from a later version might be a match, so it is treated as one. */
+    private static Stage stage(ServerPhase phase) {
+        return phase == ServerPhase.UNKNOWN ? Stage.RESERVED : Stage.valueOf(phase.name());
+    }
+
+    private static FleetSpec spec(String uid, FleetRolloutState state) {
+        BufferPolicy buffer = state.getBuffer();
+        RecordedStatus recorded = state.getRecorded();
+        return new FleetSpec(
+                uid,
+                state.getGeneration(),
+                state.getRevision(),
+                List.copyOf(state.getImages()),
+                buffer == null
+                        ? new Sizing.Fixed(state.getReplicas())
+                        : new Sizing.Buffer(amount(buffer.getSize()), buffer.getMinReplicas(), buffer.getMaxReplicas()),
+                state.getRecreate()
+                        ? new Strategy.Recreate()
+                        : new Strategy.RollingUpdate(amount(state.getMaxSurge()), amount(state.getMaxUnavailable())),
+                state.getMinReadySeconds(),
+                state.getSettings(),
+                state.getOverflow(),
+                state.getClaimed(),
+                state.getDeleting(),
+                recorded == null
+                        ? null
+                        : new FleetSpec.Recorded(
+                                recorded.getUpdatedAt().toEpochMilli(),
+                                recorded.getTargetRevision(),
+                                recorded.getStableRevision(),
+                                recorded.getStartedAt().toEpochMilli(),
+                                recorded.getReadyAtStart(),
+                                recorded.getRoomAtStart(),
+                                recorded.getLowestReady()),
+                state.getProblem());
+    }
+
+    private static FleetRolloutState specToAvro(FleetSpec spec) {
+        FleetSpec.Recorded recorded = spec.recorded();
+        Strategy.RollingUpdate rolling = spec.strategy() instanceof Strategy.RollingUpdate update ? update : null;
+        return new FleetRolloutState(
+                spec.generation(),
+                spec.revision(),
+                spec.images(),
+                spec.sizing() instanceof Sizing.Fixed fixed ? fixed.replicas() : 0,
+                spec.sizing() instanceof Sizing.Buffer buffer
+                        ? new BufferPolicy(amountToAvro(buffer.size()), buffer.minReplicas(), buffer.maxReplicas())
+                        : null,
+                rolling == null,
+                rolling == null ? UNUSED : amountToAvro(rolling.maxSurge()),
+                rolling == null ? UNUSED : amountToAvro(rolling.maxUnavailable()),
+                spec.minReadySeconds(),
+                spec.settings(),
+                spec.overflow(),
+                spec.claimed(),
+                spec.deleting(),
+                recorded == null
+                        ? null
+                        : new RecordedStatus(
+                                Instant.ofEpochMilli(recorded.updatedAt()),
+                                recorded.target(),
+                                recorded.stable(),
+                                Instant.ofEpochMilli(recorded.startedAt()),
+                                recorded.readyAtStart(),
+                                recorded.roomAtStart(),
+                                recorded.lowestReady()),
+                spec.problem());
+    }
+
+    private static Amount amount(CountOrPercent amount) {
+        return new Amount(amount.getValue(), amount.getPercent());
+    }
+
+    private static CountOrPercent amountToAvro(Amount amount) {
+        return new CountOrPercent(amount.value(), amount.percent());
+    }
+}

@@ -1,0 +1,57 @@
+package dev.rollstream.orchestrator.wire;
+
+import dev.rollstream.orchestrator.fleet.Input;
+import dev.rollstream.schemas.avro.CommandResult;
+import dev.rollstream.schemas.avro.JournalEntry;
+import dev.rollstream.schemas.avro.ObjectChange;
+import dev.rollstream.schemas.avro.SyncChange;
+import java.time.Instant;
+import java.util.Optional;
+
+/** The inputs of the fold, as the journal holds them. */
+public final class Inputs {
+    private Inputs() {}
+
+    /** An entry with its time and its variant, and no sequence yet. A result is journaled as it came. */
+    public static JournalEntry entry(Input input) {
+        JournalEntry entry = new JournalEntry();
+        entry.setAt(Instant.ofEpochMilli(input.at()));
+        if (input instanceof Input.Changed change) {
+            entry.setChange(new ObjectChange(
+                    change.name(), Facts.toAvroOrNull(change.before()), Facts.toAvroOrNull(change.after())));
+        } else if (input instanceof Input.Synced sync) {
+            entry.setSync(new SyncChange(Facts.toAvro(sync.kind()), sync.whole()));
+        } else if (input instanceof Input.Freshness freshness) {
+            entry.setFresh(freshness.fresh());
+        }
+        return entry;
+    }
+
+    /** Empty for a decision, a checkpoint, or a variant that this version does not know. */
+    public static Optional<Input> of(JournalEntry entry) {
+        long at = entry.getAt().toEpochMilli();
+        ObjectChange change = entry.getChange();
+        SyncChange sync = entry.getSync();
+        CommandResult result = entry.getResult();
+        Boolean fresh = entry.getFresh();
+        if (change != null) {
+            return Optional.of(new Input.Changed(
+                    at, change.getName(), Facts.fromAvro(change.getBefore()), Facts.fromAvro(change.getAfter())));
+        } else if (sync != null) {
+            return Optional.of(new Input.Synced(at, Facts.kind(sync.getKind()), sync.getWhole()));
+        } else if (result != null) {
+            return Optional.of(of(result));
+        }
+        return fresh == null ? Optional.empty() : Optional.of(new Input.Freshness(at, fresh));
+    }
+
+    public static Input of(CommandResult result) {
+        Input.Verdict verdict = switch (result.getOutcome()) {
+            case APPLIED -> Input.Verdict.APPLIED;
+            case UNCHANGED -> Input.Verdict.NEEDLESS;
+            case REJECTED -> Input.Verdict.REJECTED;
+            case REFUSED, EXPIRED, FAILED, UNKNOWN -> Input.Verdict.MISSED;
+        };
+        return new Input.Answered(result.getAt().toEpochMilli(), result.getCommandId(), verdict, result.getDetail());
+    }
+}

@@ -1,0 +1,98 @@
+package dev.rollstream.orchestrator.wire;
+
+import dev.rollstream.orchestrator.view.Counts;
+import dev.rollstream.orchestrator.view.History;
+import dev.rollstream.orchestrator.view.PodCounts;
+import dev.rollstream.orchestrator.view.Revision;
+import dev.rollstream.orchestrator.view.Timeline;
+import dev.rollstream.schemas.avro.MomentSpan;
+import dev.rollstream.schemas.avro.RevisionSummary;
+import dev.rollstream.schemas.avro.ServerCounts;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** One revision's part of a summary. */
+final class RevisionSummaries {
+    private RevisionSummaries() {}
+
+    static RevisionSummary toAvro(Revision revision) {
+        Map<String, ServerCounts> servers = new TreeMap<>();
+        revision.servers().forEach((set, counts) -> servers.put(set, countsToAvro(counts)));
+        PodCounts pods = revision.pods();
+        History history = revision.history();
+        return new RevisionSummary(
+                revision.id(),
+                revision.images(),
+                servers,
+                pods.placed(),
+                pods.unschedulable(),
+                pods.terminating(),
+                pods.waiting(),
+                spans(history.unready()),
+                spans(history.ready()),
+                spans(history.taken()),
+                spans(history.crashed()),
+                history.bootMillis(),
+                history.lastUpAt(),
+                history.lastFailureAt());
+    }
+
+    static Revision fromAvro(RevisionSummary stored) {
+        Map<String, Counts> servers = new TreeMap<>();
+        stored.getServers().forEach((set, counts) -> servers.put(set, counts(counts)));
+        return new Revision(
+                stored.getId(),
+                List.copyOf(stored.getImages()),
+                servers,
+                new PodCounts(
+                        stored.getPlacedPods(),
+                        stored.getUnschedulablePods(),
+                        stored.getTerminatingPods(),
+                        new TreeMap<>(stored.getWaitingPods())),
+                new History(
+                        timeline(stored.getUnready()),
+                        timeline(stored.getReady()),
+                        timeline(stored.getTaken()),
+                        timeline(stored.getCrashed()),
+                        stored.getBootMillis(),
+                        stored.getLastUpAt(),
+                        stored.getLastFailureAt()));
+    }
+
+    private static ServerCounts countsToAvro(Counts counts) {
+        return new ServerCounts(
+                counts.booting(),
+                counts.ready(),
+                counts.reserved(),
+                counts.allocated(),
+                counts.marked(),
+                counts.failed(),
+                counts.shutdown(),
+                counts.deleting());
+    }
+
+    private static Counts counts(ServerCounts stored) {
+        return new Counts(
+                stored.getBooting(),
+                stored.getReady(),
+                stored.getReserved(),
+                stored.getAllocated(),
+                stored.getMarked(),
+                stored.getFailed(),
+                stored.getShutdown(),
+                stored.getDeleting());
+    }
+
+    private static List<MomentSpan> spans(Timeline timeline) {
+        return timeline.spans().stream()
+                .map(span -> new MomentSpan(span.from(), span.to() - span.from(), span.count()))
+                .toList();
+    }
+
+    private static Timeline timeline(List<MomentSpan> spans) {
+        return new Timeline(spans.stream()
+                .map(span -> new Timeline.Span(span.getStart(), span.getStart() + span.getLength(), span.getCount()))
+                .toList());
+    }
+}

@@ -1,0 +1,129 @@
+package dev.rollstream.orchestrator.wire;
+
+import dev.rollstream.orchestrator.fleet.Published;
+import dev.rollstream.orchestrator.fleet.Status;
+import dev.rollstream.orchestrator.plan.Progress;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.FleetStatus;
+import dev.rollstream.schemas.avro.Phase;
+import dev.rollstream.schemas.avro.RevisionStatus;
+import dev.rollstream.schemas.avro.RolloutState;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.ToIntFunction;
+
+/** What goes to rollout-state, and into a resource's status. */
+public final class States {
+    private States() {}
+
+    public static RolloutState toAvro(RolloutKey key, Published published) {
+        Status status = published.status();
+        return new RolloutState(
+                key.cluster(),
+                key.kind(),
+                key.namespace(),
+                key.name(),
+                status.uid(),
+                Instant.ofEpochMilli(published.at()),
+                status.generation(),
+                phase(status.standing()),
+                status.message(),
+                status.fresh(),
+                status.deleting(),
+                fleet(status.figures()));
+    }
+
+    static Published fromAvro(RolloutState state) {
+        FleetStatus fleet = Objects.requireNonNull(state.getFleet(), "a fleet's state has no fleet status");
+        Status.Figures figures = new Status.Figures(
+                fleet.getTargetRevision(),
+                fleet.getStableRevision(),
+                fleet.getServingSet(),
+                fleet.getDesired(),
+                fleet.getSpare(),
+                fleet.getSurge(),
+                fleet.getFloor(),
+                new Progress.Start(
+                        fleet.getStartedAt().toEpochMilli(), fleet.getReadyAtStart(), fleet.getRoomAtStart()),
+                fleet.getLowestReady(),
+                fleet.getRevisions().stream().map(States::row).toList());
+        return new Published(
+                state.getUpdatedAt().toEpochMilli(),
+                new Status(
+                        state.getUid(),
+                        state.getObservedGeneration(),
+                        standing(state.getPhase()),
+                        state.getMessage(),
+                        state.getFresh(),
+                        state.getDeleting(),
+                        figures));
+    }
+
+    private static FleetStatus fleet(Status.Figures figures) {
+        List<Status.Row> rows = figures.revisions();
+        return new FleetStatus(
+                figures.target(),
+                figures.stable(),
+                figures.servingSet(),
+                figures.desired(),
+                figures.spare(),
+                figures.surge(),
+                figures.floor(),
+                sum(rows, row -> row.booting() + row.ready() + row.reserved() + row.allocated()),
+                sum(rows, Status.Row::ready),
+                sum(rows, Status.Row::reserved),
+                sum(rows, Status.Row::allocated),
+                Instant.ofEpochMilli(figures.start().at()),
+                figures.start().ready(),
+                figures.start().room(),
+                figures.lowestReady(),
+                rows.stream().map(States::revision).toList());
+    }
+
+    private static int sum(List<Status.Row> rows, ToIntFunction<Status.Row> figure) {
+        return rows.stream().mapToInt(figure).sum();
+    }
+
+    private static RevisionStatus revision(Status.Row row) {
+        return new RevisionStatus(
+                row.revision(),
+                row.images(),
+                row.booting(),
+                row.ready(),
+                row.reserved(),
+                row.allocated(),
+                row.leaving(),
+                row.setReplicas());
+    }
+
+    private static Status.Row row(RevisionStatus revision) {
+        return new Status.Row(
+                revision.getRevision(),
+                List.copyOf(revision.getImages()),
+                revision.getBooting(),
+                revision.getReady(),
+                revision.getReserved(),
+                revision.getAllocated(),
+                revision.getLeaving(),
+                revision.getSetReplicas());
+    }
+
+    private static Phase phase(Status.Standing standing) {
+        return switch (standing) {
+            case PROGRESSING -> Phase.Progressing;
+            case DRAINING -> Phase.Draining;
+            case COMPLETE -> Phase.Complete;
+            case STALLED -> Phase.Stalled;
+        };
+    }
+
+    /** A phase that this version never gives is replaced at the next decision. */
+    private static Status.Standing standing(Phase phase) {
+        return Arrays.stream(Status.Standing.values())
+                .filter(standing -> phase(standing) == phase)
+                .findFirst()
+                .orElse(Status.Standing.PROGRESSING);
+    }
+}
