@@ -2,8 +2,11 @@ package dev.rollstream.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rollstream.cli.services.ActuatorCommand;
 import dev.rollstream.cli.services.BrokerCommand;
 import dev.rollstream.cli.services.IngestCommand;
+import dev.rollstream.cli.services.OrchestratorCommand;
+import dev.rollstream.cli.services.StandaloneCommand;
 import dev.rollstream.cli.status.StatusCommand;
 import dev.rollstream.cli.status.WatchCommand;
 import dev.rollstream.cli.terminal.Text;
@@ -28,7 +31,15 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         sortOptions = false,
         usageHelpWidth = 100,
-        subcommands = {IngestCommand.class, BrokerCommand.class, StatusCommand.class, WatchCommand.class})
+        subcommands = {
+            StandaloneCommand.class,
+            IngestCommand.class,
+            OrchestratorCommand.class,
+            ActuatorCommand.class,
+            BrokerCommand.class,
+            StatusCommand.class,
+            WatchCommand.class
+        })
 public final class Rollstream {
     private Rollstream() {}
 

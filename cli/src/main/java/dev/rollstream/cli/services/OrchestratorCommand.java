@@ -1,0 +1,34 @@
+package dev.rollstream.cli.services;
+
+import dev.rollstream.orchestrator.Orchestrator;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "orchestrator", description = "Fold events into state, and decide what to do.")
+public final class OrchestratorCommand implements Runnable {
+    @Option(
+            names = "--state-dir",
+            required = true,
+            paramLabel = "DIR",
+            description = "Where the stores are kept. They are rebuilt from Kafka when lost.")
+    private Path stateDir = Path.of("");
+
+    @Option(
+            names = "--instance-id",
+            paramLabel = "ID",
+            description = "A name that this instance alone has, and keeps, so that it resumes at once after a crash.")
+    private @Nullable String instanceId;
+
+    @Mixin
+    private final ServiceOptions service = new ServiceOptions();
+
+    @Override
+    public void run() {
+        try (var stop = new UntilStopped()) {
+            service.run(stop, "orchestrator", (kafka, meters) -> new Orchestrator(kafka, stateDir, instanceId, meters));
+        }
+    }
+}

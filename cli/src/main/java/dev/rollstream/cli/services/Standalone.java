@@ -1,0 +1,116 @@
+package dev.rollstream.cli.services;
+
+import dev.rollstream.actuator.Actuator;
+import dev.rollstream.cli.broker.DataDirectory;
+import dev.rollstream.cli.broker.EmbeddedKafka;
+import dev.rollstream.ingest.Ingest;
+import dev.rollstream.orchestrator.Orchestrator;
+import dev.rollstream.resources.Clusters;
+import dev.rollstream.runtime.KafkaSettings;
+import dev.rollstream.runtime.SetupException;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.common.utils.Utils;
+
+/** The three services, with the embedded broker and registry, in this process. */
+public final class Standalone implements AutoCloseable {
+    /**
+     * How it is set up.
+     *
+     * @param namespaces empty for all
+     */
+    public record Settings(
+            Path dataDir,
+            EmbeddedKafka.Ports ports,
+            InetSocketAddress http,
+            String cluster,
+            Set<String> namespaces,
+            int partitions) {
+
+        /** All namespaces, and any free ports on loopback. */
+        public static Settings onFreePorts(Path dataDir, int partitions) {
+            var http = new InetSocketAddress("127.0.0.1", 0);
+            return new Settings(dataDir, EmbeddedKafka.Ports.FREE, http, "default", Set.of(), partitions);
+        }
+    }
+
+    // As a static member, a restarted process takes its partitions back without waiting for the dead one to time out.
+    private static final String INSTANCE_ID = "standalone";
+
+    private final Deque<AutoCloseable> opened;
+    private final ServiceHost host;
+    private final KafkaSettings kafka;
+
+    private Standalone(Deque<AutoCloseable> opened, ServiceHost host, KafkaSettings kafka) {
+        this.opened = opened;
+        this.host = host;
+        this.kafka = kafka;
+    }
+
+    /**
+     * Checks what is quick to check, then starts the broker and the services. The client stays the caller's.
+     *
+     * @throws SetupException when the directory, a port or the cluster cannot be used
+     */
+    public static Standalone start(KubernetesClient client, Settings settings) {
+        Deque<AutoCloseable> opened = new ArrayDeque<>();
+        try {
+            var data = DataDirectory.claim(settings.dataDir());
+            opened.push(data);
+            var host = new ServiceHost(settings.http());
+            opened.push(host);
+            Clusters.check(client);
+            var embedded = EmbeddedKafka.start(data, settings.ports());
+            opened.push(embedded);
+            // The services stop while the broker still runs.
+            opened.push(host::stopServices);
+
+            var kafka = new KafkaSettings(
+                    embedded.bootstrapServers(),
+                    embedded.registryUrl(),
+                    "",
+                    settings.partitions(),
+                    Map.of(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, INSTANCE_ID));
+            host.start(Map.of(
+                    "ingest", new Ingest(client, settings.cluster(), settings.namespaces(), kafka, host.meters()),
+                    "orchestrator", new Orchestrator(kafka, data.resolve("state"), INSTANCE_ID, host.meters()),
+                    "actuator", new Actuator(client, settings.cluster(), settings.namespaces(), kafka, host.meters())));
+            return new Standalone(opened, host, kafka);
+        } catch (RuntimeException e) {
+            closeAll(opened);
+            throw e;
+        }
+    }
+
+    /** Where its broker and registry are. */
+    public KafkaSettings kafka() {
+        return kafka;
+    }
+
+    public int httpPort() {
+        return host.httpPort();
+    }
+
+    /** Empty when all three services are ready. */
+    public List<String> whyNotReady() {
+        return host.whyNotReady();
+    }
+
+    @Override
+    public void close() {
+        closeAll(opened);
+    }
+
+    private static void closeAll(Deque<AutoCloseable> opened) {
+        while (!opened.isEmpty()) {
+            Utils.closeQuietly(opened.pop(), "standalone");
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.rollstream.cli.services;
+
+import dev.rollstream.cli.options.Checked;
+import dev.rollstream.cli.options.ClusterOptions;
+import dev.rollstream.cli.options.EmbeddedOptions;
+import dev.rollstream.cli.options.HttpOptions;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "standalone", description = "Run the three services with an embedded Kafka and schema registry.")
+public final class StandaloneCommand implements Runnable {
+    @Mixin
+    private final EmbeddedOptions embedded = new EmbeddedOptions();
+
+    @Mixin
+    private final ClusterOptions cluster = new ClusterOptions();
+
+    @Option(
+            names = "--partitions",
+            paramLabel = "N",
+            converter = Checked.Partitions.class,
+            description = "For new topics, unless some exist. Default: ${DEFAULT-VALUE}.")
+    private int partitions = 4;
+
+    @Mixin
+    private final HttpOptions http = new HttpOptions();
+
+    @Override
+    public void run() {
+        var settings = new Standalone.Settings(
+                embedded.dataDir(), embedded.ports(), http.address(), cluster.name(), cluster.namespaces(), partitions);
+        try (var stop = new UntilStopped();
+                var client = cluster.connect();
+                var standalone = Standalone.start(client, settings)) {
+            LoggerFactory.getLogger(Standalone.class)
+                    .info("running: {}, health on port {}", standalone.kafka(), standalone.httpPort());
+            stop.await();
+        }
+    }
+}
