@@ -1,0 +1,56 @@
+package dev.rollstream.orchestrator;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.time.Instant;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    private static final String[] CORE = {
+        "..orchestrator.view..", "..orchestrator.ledger..", "..orchestrator.plan..", "..orchestrator.fleet.."
+    };
+    private static final JavaClasses ORCHESTRATOR = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.rollstream.orchestrator");
+
+    @Test
+    void theCoreSpeaksOnlyInItsOwnRecords() {
+        String[] allowed = Stream.concat(
+                        Stream.of(CORE),
+                        Stream.of(
+                                "java.lang",
+                                "java.lang.runtime",
+                                "java.util",
+                                "java.util.function",
+                                "java.util.stream",
+                                "org.jspecify.."))
+                .toArray(String[]::new);
+
+        classes()
+                .that()
+                .resideInAnyPackage(CORE)
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(allowed)
+                .check(ORCHESTRATOR);
+    }
+
+    @Test
+    void onlyTheTopologyReadsAClock() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..orchestrator.stream..")
+                .should()
+                .callMethod(System.class, "currentTimeMillis")
+                .orShould()
+                .callMethod(System.class, "nanoTime")
+                .orShould()
+                .callMethod(Instant.class, "now")
+                .check(ORCHESTRATOR);
+    }
+}

@@ -1,0 +1,112 @@
+package dev.rollstream.orchestrator.stream;
+
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.Topic;
+import dev.rollstream.schemas.UnreadableRecordException;
+import dev.rollstream.schemas.WireFormat;
+import dev.rollstream.schemas.avro.Command;
+import dev.rollstream.schemas.avro.CommandMessage;
+import dev.rollstream.schemas.avro.ObjectKind;
+import dev.rollstream.schemas.avro.ObjectState;
+import dev.rollstream.schemas.avro.ObjectVersion;
+import dev.rollstream.schemas.avro.Observation;
+import dev.rollstream.schemas.avro.SnapshotRef;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.TopologyTestDriver;
+import org.apache.kafka.streams.state.KeyValueStore;
+
+/** The real topology on Kafka's test driver, fed as ingest would feed it. */
+final class DrivenTopology implements Wiring, AutoCloseable {
+    final MeterRegistry meters = new SimpleMeterRegistry();
+    private final TopologyTestDriver driver;
+    private Instant now = Instant.parse("2030-01-01T00:00:00Z");
+    private long version;
+
+    DrivenTopology(Path stateDir) {
+        Properties config = new Properties();
+        config.put(StreamsConfig.STATE_DIR_CONFIG, stateDir.toString());
+        driver = new TopologyTestDriver(RolloutTopology.build(this, meters), config, now);
+    }
+
+    @Override
+    public String name(Topic<?> topic) {
+        return "p-" + topic.name();
+    }
+
+    @Override
+    public <V extends SpecificRecord> WireFormat<V> format(Topic<V> topic) {
+        return WireFormat.of(topic.type(), 1, id -> id == 1 ? Optional.of(topic.schema()) : Optional.empty());
+    }
+
+    void send(Topic<?> topic, String key, byte[] value) {
+        driver.createInputTopic(name(topic), new StringSerializer(), new ByteArraySerializer())
+                .pipeInput(key, value, now);
+    }
+
+    void change(RolloutKey key, ObjectKind kind, String uid, ObjectState state) {
+        observe(key, new Observation(now, kind, new ObjectVersion(uid, uid, ++version, state), null, false));
+    }
+
+    /** A snapshot of each of these kinds, with no members. */
+    void snapshotOfNothing(RolloutKey key, ObjectKind... kinds) {
+        for (ObjectKind kind : kinds) {
+            observe(key, new Observation(now, kind, null, new SnapshotRef(++version, now, 0), false));
+        }
+    }
+
+    /** Lets time pass, with heartbeats for these kinds. */
+    void pass(int seconds, List<ObjectKind> beating) {
+        for (int second = 0; second < seconds; second++) {
+            beating.forEach(
+                    kind -> observe(RolloutKey.heartbeat("c", 0), new Observation(now, kind, null, null, true)));
+            now = now.plusSeconds(1);
+            driver.advanceWallClockTime(Duration.ofSeconds(1));
+        }
+    }
+
+    /** What has been written to the topic since the last call, with null for a tombstone. */
+    <V extends SpecificRecord> List<V> read(Topic<V> topic) throws UnreadableRecordException {
+        List<V> values = new ArrayList<>();
+        for (var record : driver.createOutputTopic(name(topic), new StringDeserializer(), new ByteArrayDeserializer())
+                .readRecordsToList()) {
+            values.add(record.value() == null ? null : format(topic).read(record.value()));
+        }
+        return values;
+    }
+
+    List<Command> commands() throws UnreadableRecordException {
+        return read(Topic.COMMANDS).stream()
+                .map(CommandMessage::getCommand)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    KeyValueStore<String, byte[]> store(String name) {
+        return driver.getKeyValueStore(name);
+    }
+
+    private void observe(RolloutKey key, Observation observation) {
+        Topic<Observation> topic = Topic.of(observation.getKind());
+        send(topic, key.toString(), format(topic).write(observation));
+    }
+
+    @Override
+    public void close() {
+        driver.close();
+    }
+}
