@@ -2,11 +2,13 @@ package dev.rollstream.sim.agones;
 
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,7 @@ public final class Players {
     private final Pool ready = new Pool();
     private final Map<String, Visit> asked = new HashMap<>();
     private final Map<String, SimServer> matches = new LinkedHashMap<>();
+    private final Set<String> ending = new HashSet<>();
     private int trafficRound;
 
     Players(World world, Scoreboard scoreboard) {
@@ -101,14 +104,16 @@ public final class Players {
         ready.remove(server);
         if (stage == Stage.READY) {
             ready.add(server);
-            return;
         }
-        // A match begins when the server is seen held, so a write that took effect and reported failure loses none.
+        // Matches begin and end by what is seen, so a write that took effect and reported failure loses none.
         Visit visit = asked.remove(server.uid());
         if (visit != null && stage == visit.as()) {
             begin(server, visit);
-        } else if (!stage.held() && matches.remove(server.uid()) != null && stage.leaving()) {
-            scoreboard.matchKilled();
+        } else if (!stage.held()) {
+            boolean over = ending.remove(server.uid());
+            if (matches.remove(server.uid()) != null && stage.leaving() && !over) {
+                scoreboard.matchKilled();
+            }
         }
     }
 
@@ -138,7 +143,7 @@ public final class Players {
             world.timeline().after(visit.length(), () -> {
                 SimServer playing = matches.get(server.uid());
                 // The server may since have been released, and taken for another match.
-                if (playing == null || playing.version() == server.version()) {
+                if (playing != null && playing.version() == server.version()) {
                     leave(server, visit.then());
                 }
             });
@@ -146,7 +151,9 @@ public final class Players {
     }
 
     private void leave(SimServer server, Stage next) {
-        matches.remove(server.uid());
+        if (matches.containsKey(server.uid())) {
+            ending.add(server.uid());
+        }
         world.servers().update(server, found -> found.stage().held(), found -> found.withState(next));
     }
 

@@ -1,0 +1,147 @@
+package dev.rollstream.sim.api;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.ConfigBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The API server and its garbage collector, on a free loopback port. It asks for no credentials. */
+public final class InMemoryApi implements AutoCloseable {
+    private static final int USUAL_HISTORY = 5_000;
+    private static final long COLLECT_EVERY_MILLIS = 100;
+    private static final ThreadFactory DAEMONS = task -> {
+        var thread = new Thread(task, "sim-api");
+        thread.setDaemon(true);
+        return thread;
+    };
+
+    static {
+        // The JDK's server writes headers and body apart, so under Nagle's algorithm each reply takes 40 ms.
+        // It reads this once, when the process makes its first server.
+        System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
+    }
+
+    private final ExecutorService handlers = Executors.newCachedThreadPool(DAEMONS);
+    private final ScheduledExecutorService collector = Executors.newSingleThreadScheduledExecutor(DAEMONS);
+    private final Storage storage;
+    private final Registry registry;
+    private final HttpServer server;
+    private volatile boolean away;
+
+    public InMemoryApi() {
+        this(USUAL_HISTORY);
+    }
+
+    /** A watch can resume from up to {@code historyLength} changes back, for each kind. */
+    public InMemoryApi(int historyLength) {
+        storage = new Storage(historyLength);
+        registry = new Registry(storage);
+        try {
+            server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 256);
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot listen on loopback for the simulated cluster", e);
+        }
+        server.createContext("/", this::handle);
+        server.setExecutor(handlers);
+        server.start();
+        var unused = collector.scheduleWithFixedDelay(
+                new OwnerCollector(storage, registry), 0, COLLECT_EVERY_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    public URI url() {
+        String host = server.getAddress().getAddress().getHostAddress();
+        return URI.create("http://" + (host.contains(":") ? "[" + host + "]" : host) + ":"
+                + server.getAddress().getPort());
+    }
+
+    /** Takes nothing from a kubeconfig, the environment or a service account. */
+    public Config config() {
+        return new ConfigBuilder(Config.empty())
+                .withMasterUrl(url().toString())
+                .withNamespace("default")
+                .withHttp2Disable(true)
+                .withOnlyHttpWatches(true)
+                .build();
+    }
+
+    /** The caller closes it. */
+    public KubernetesClient newClient() {
+        return new KubernetesClientBuilder().withConfig(config()).build();
+    }
+
+    public Path writeKubeconfig(Path file) throws IOException {
+        return Files.writeString(file, """
+                apiVersion: v1
+                kind: Config
+                current-context: sim
+                clusters: [{name: sim, cluster: {server: "%s"}}]
+                users: [{name: sim, user: {}}]
+                contexts: [{name: sim, context: {cluster: sim, user: sim, namespace: default}}]
+                """.formatted(url()));
+    }
+
+    /** Plays Agones' webhook: it is shown each new GameServerSet, and answers with why it is refused, if it is. */
+    public void refuseSets(Function<JsonNode, Optional<String>> webhook) {
+        registry.refuseSets(webhook);
+    }
+
+    /** While it is away, every new request gets a 503. */
+    public void setAway(boolean away) {
+        this.away = away;
+    }
+
+    /** Creates the object, or gives it this spec, labels and annotations. Returns it as stored. */
+    public JsonNode apply(JsonNode manifest) {
+        Kind kind = Kind.of(manifest)
+                .orElseThrow(() -> new IllegalArgumentException("The simulated cluster has no kind "
+                        + manifest.path("kind") + " in " + manifest.path("apiVersion")));
+        JsonNode metadata = manifest.path("metadata");
+        String namespace = kind.namespaced() ? metadata.path("namespace").stringValue("default") : "";
+        var address = new Address(kind, namespace, metadata.path("name").stringValue(""));
+        synchronized (registry) {
+            if (storage.find(address).isEmpty()) {
+                return registry.create(kind, namespace, Patches.asObject(manifest))
+                        .deepCopy();
+            }
+            ObjectNode patch = Patches.asObject(manifest).deepCopy();
+            patch.withObjectProperty("metadata").retain("labels", "annotations");
+            return registry.update(address, object -> Patches.merge(object.without("spec"), patch))
+                    .deepCopy();
+        }
+    }
+
+    @Override
+    public void close() {
+        collector.shutdownNow();
+        server.stop(0);
+        handlers.shutdownNow();
+    }
+
+    private void handle(HttpExchange exchange) throws IOException {
+        if (away) {
+            try (exchange) {
+                exchange.sendResponseHeaders(503, -1);
+            }
+        } else {
+            new ApiExchange(storage, registry, exchange).answer();
+        }
+    }
+}

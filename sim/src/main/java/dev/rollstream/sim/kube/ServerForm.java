@@ -1,0 +1,125 @@
+package dev.rollstream.sim.kube;
+
+import dev.rollstream.resources.Marks;
+import dev.rollstream.sim.agones.SimServer;
+import dev.rollstream.sim.agones.SimSet;
+import dev.rollstream.sim.agones.Stage;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** GameServers. */
+final class ServerForm implements Form<SimServer> {
+    private static final String FINALIZER = "agones.dev/controller";
+    /** Agones tells which servers it has marked by comparing their labels. The model notes it here. */
+    private static final String OVERFLOWED = "sim.rollstream.dev/overflow";
+
+    private final KubeStore<SimSet> sets;
+
+    ServerForm(KubeStore<SimSet> sets) {
+        this.sets = sets;
+    }
+
+    @Override
+    public String collection(String name) {
+        return Metadata.collection("/apis/agones.dev/v1", name, "gameservers");
+    }
+
+    @Override
+    public SimServer read(JsonNode json) {
+        String owner = json.at("/metadata/ownerReferences")
+                .valueStream()
+                .filter(reference -> Metadata.text(reference, "/kind").equals("GameServerSet"))
+                .map(reference -> Metadata.text(reference, "/uid"))
+                .findFirst()
+                .orElse(null);
+        Long deletedAt = Metadata.deleting(json)
+                ? Instant.parse(Metadata.text(json, "/metadata/deletionTimestamp"))
+                        .toEpochMilli()
+                : null;
+        return new SimServer(
+                Metadata.name(json),
+                Metadata.uid(json),
+                Metadata.version(json),
+                Metadata.template(json, "/spec/template/spec"),
+                owner,
+                stage(Metadata.text(json, "/status/state")),
+                json.at("/status/nodeName").stringValue(null),
+                deletedAt,
+                finalizers(json).anyMatch(FINALIZER::equals),
+                overflow(json));
+    }
+
+    @Override
+    public Optional<ObjectNode> manifest(SimServer server) {
+        return ownerOf(server).map(set -> {
+            ObjectNode json =
+                    Metadata.fromTemplate("agones.dev/v1", "GameServer", server.name(), set.at("/spec/template"), set);
+            ObjectNode metadata = json.withObjectProperty("metadata");
+            metadata.putArray("finalizers").add(FINALIZER);
+            metadata.withObjectProperty("labels")
+                    .put("agones.dev/gameserverset", Metadata.text(set, "/metadata/name"))
+                    .put(
+                            Marks.FLEET,
+                            set.at("/metadata/labels").path(Marks.FLEET).stringValue(""));
+            json.withObjectProperty("spec")
+                    .put("scheduling", set.at("/spec/scheduling").stringValue("Packed"));
+            json.putObject("status").put("state", state(server.state()));
+            return json;
+        });
+    }
+
+    @Override
+    public Call edit(JsonNode json, SimServer before, SimServer after) {
+        ObjectNode patch = Call.ifUnchanged(before);
+        ObjectNode metadata = patch.withObjectProperty("metadata");
+        if (after.state() != before.state()) {
+            patch.putObject("status").put("state", state(after.state())).put("nodeName", after.node());
+        }
+        if (!after.finalizer() && before.finalizer()) {
+            finalizers(json).filter(name -> !name.equals(FINALIZER)).forEach(metadata.putArray("finalizers")::add);
+        }
+        if (after.overflow() != before.overflow()) {
+            ownerOf(after).ifPresent(set -> Metadata.copyMarks(set.at("/spec/allocationOverflow"), metadata));
+            metadata.withObjectProperty("annotations").put(OVERFLOWED, "true");
+        }
+        return new Call("PATCH", path(after.name()), patch);
+    }
+
+    private Optional<JsonNode> ownerOf(SimServer server) {
+        return sets.list().stream()
+                .filter(set -> set.uid().equals(server.setUid()))
+                .findFirst()
+                .flatMap(set -> sets.json(set.name()));
+    }
+
+    private static Stream<String> finalizers(JsonNode json) {
+        return json.at("/metadata/finalizers").valueStream().map(name -> name.stringValue(""));
+    }
+
+    private static SimServer.Overflow overflow(JsonNode json) {
+        if (!Metadata.annotation(json, Marks.OVERFLOW).isEmpty()) {
+            return SimServer.Overflow.BY_ROLLSTREAM;
+        }
+        return Metadata.annotation(json, OVERFLOWED).isEmpty() ? SimServer.Overflow.NONE : SimServer.Overflow.BY_AGONES;
+    }
+
+    private static Stage stage(String state) {
+        return switch (state) {
+            case "Scheduled", "RequestReady" -> Stage.SCHEDULED;
+            case "Ready" -> Stage.READY;
+            case "Reserved" -> Stage.RESERVED;
+            case "Allocated" -> Stage.ALLOCATED;
+            case "Unhealthy", "Error" -> Stage.UNHEALTHY;
+            case "Shutdown" -> Stage.SHUTDOWN;
+            default -> Stage.STARTING;
+        };
+    }
+
+    private static String state(Stage stage) {
+        return stage.name().charAt(0) + stage.name().substring(1).toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,156 @@
+package dev.rollstream.sim;
+
+import static dev.rollstream.sim.agones.Stage.ALLOCATED;
+import static dev.rollstream.sim.agones.Stage.READY;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.rollstream.resources.FleetRollout;
+import dev.rollstream.resources.GameServer;
+import dev.rollstream.resources.GameServerSet;
+import dev.rollstream.resources.Marks;
+import dev.rollstream.resources.Reductions;
+import dev.rollstream.schemas.avro.PodState;
+import dev.rollstream.schemas.avro.ServerPhase;
+import dev.rollstream.schemas.avro.ServerState;
+import dev.rollstream.sim.agones.Behaviour;
+import dev.rollstream.sim.kube.LiveFleet;
+import io.fabric8.kubernetes.api.model.DeletionPropagation;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.Duration;
+import java.util.List;
+import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class SimulatedClusterTest {
+    private final SimulatedCluster cluster = new SimulatedCluster();
+    private final KubernetesClient client = cluster.client();
+    private final LiveFleet fleet = cluster.fleet("default", "game");
+
+    @BeforeEach
+    void hurry() {
+        cluster.setBehaviour("game:v1", Behaviour.bootsIn(Duration.ofMillis(50)));
+        cluster.configure(agones -> agones.quirks().gracePeriod(Duration.ofMillis(50)));
+    }
+
+    @AfterEach
+    void stop() {
+        cluster.close();
+    }
+
+    @Test
+    void aSetGetsServersAndPodsThatLookLikeAgones() {
+        open(2);
+        GameServerSet set =
+                client.resources(GameServerSet.class).withName("set").get();
+
+        assertThat(servers()).hasSize(2).allSatisfy(server -> {
+            assertThat(Reductions.server(server))
+                    .isEqualTo(new ServerState(
+                            "r1", ServerPhase.READY, set.getMetadata().getUid(), false));
+            assertThat(server.getFinalizers()).containsExactly("agones.dev/controller");
+            assertThat(server.getMetadata().getLabels()).containsEntry(Marks.FLEET, "game");
+            Pod pod = client.pods().withName(server.getMetadata().getName()).get();
+            assertThat(Reductions.pod(pod)).isEqualTo(new PodState("r1", true, false, false, null));
+            assertThat(pod.hasOwnerReferenceFor(server)).isTrue();
+            assertThat(pod.getSpec().getNodeName()).isEqualTo(server.nodeName()).startsWith("node-");
+        });
+    }
+
+    @Test
+    void aSetAtZeroKeepsItsMatchesAndMarksThemAsOverflow() {
+        open(4);
+        fleet.allocate(2);
+
+        cluster.apply(Manifests.set("set", "game:v1", 0));
+
+        eventually(() -> assertThat(servers())
+                .extracting(server -> server.state() + " " + Marks.label(server, "outdated"))
+                .containsExactly("Allocated true", "Allocated true"));
+        fleet.endMatches();
+        eventually(() -> assertThat(servers()).isEmpty());
+        assertThat(client.pods().list().getItems()).isEmpty();
+        assertThat(fleet.score().killedMatches()).isZero();
+    }
+
+    @Test
+    void aClosedSetLeavesItsServersAndACascadeKillsThem() {
+        open(2);
+        fleet.allocate(2);
+        var set = client.resources(GameServerSet.class).withName("set");
+        set.withPropagationPolicy(DeletionPropagation.ORPHAN).delete();
+        eventually(() -> assertThat(set.get()).isNull());
+
+        open(1);
+        fleet.allocate(1);
+        set.delete();
+
+        eventually(() -> assertThat(fleet.servers())
+                .hasSize(2)
+                .allMatch(server -> server.stage() == ALLOCATED && server.setUid() == null));
+        assertThat(fleet.score().killedMatches()).isEqualTo(1);
+    }
+
+    @Test
+    void podsSayWhyTheyWait() {
+        cluster.configure(agones -> agones.setRoom(1));
+        cluster.setBehaviour("game:v2", Behaviour.cannotBePulled());
+
+        cluster.apply(Manifests.set("set", "game:v2", 2));
+
+        eventually(() -> assertThat(client.pods().list().getItems())
+                .map(Reductions::pod)
+                .containsExactlyInAnyOrder(
+                        new PodState("r1", true, false, false, "ImagePullBackOff"),
+                        new PodState("r1", false, true, false, null)));
+    }
+
+    @Test
+    void workThatAnOutageInterruptsIsFinishedAfterIt() {
+        open(5);
+        fleet.startTraffic(5, Duration.ofMillis(100));
+        eventually(() -> assertThat(fleet.score().allocations()).isGreaterThan(2));
+
+        cluster.api().setAway(true);
+        int served = fleet.score().allocations();
+        await().during(Duration.ofSeconds(1)).until(() -> fleet.score().allocations() == served);
+        cluster.api().setAway(false);
+        fleet.stopTraffic();
+
+        eventually(() -> assertThat(servers())
+                .hasSize(5)
+                .allMatch(server -> server.state().equals("Ready")));
+        assertThat(fleet.score().killedMatches()).isZero();
+    }
+
+    @Test
+    void aManifestAsSavedOnWindowsIsAppliedAndItsImageCanBeChanged() {
+        cluster.apply(("\uFEFF# two fleets\n" + Manifests.rollout("game", 3) + "---\n" + Manifests.rollout("other", 1))
+                .replace("\n", "\r\n"));
+        cluster.apply(Manifests.rollout("other", 1));
+
+        cluster.release("default", "game", "game:v2");
+
+        FleetRollout game = cluster.rollout("default", "game").orElseThrow();
+        assertThat(Reductions.fleetRollout(game).getImages()).containsExactly("game:v2");
+        assertThat(game.generation()).isEqualTo(2);
+        assertThat(cluster.rollout("default", "other").orElseThrow().generation())
+                .isEqualTo(1);
+    }
+
+    private void open(int replicas) {
+        cluster.apply(Manifests.set("set", "game:v1", replicas));
+        eventually(() -> assertThat(fleet.count(READY, "game:v1")).isEqualTo(replicas));
+    }
+
+    private List<GameServer> servers() {
+        return client.resources(GameServer.class).list().getItems();
+    }
+
+    private static void eventually(ThrowingRunnable assertion) {
+        await().atMost(Duration.ofSeconds(30)).untilAsserted(assertion);
+    }
+}
