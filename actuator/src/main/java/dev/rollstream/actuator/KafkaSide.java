@@ -79,12 +79,12 @@ final class KafkaSide implements KafkaSupervisor.Worker {
                 ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG,
                 1_000,
                 ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
-                "by_duration:PT1M",
+                "latest",
                 ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG,
                 true,
                 ConsumerConfig.AUTO_COMMIT_INTERVAL_MS_CONFIG,
                 1_000));
-        consumer.subscribe(List.of(session.name(Topic.COMMANDS)));
+        consumer.subscribe(List.of(session.name(Topic.COMMANDS)), new RecentStart(consumer));
         return consumer;
     }
 

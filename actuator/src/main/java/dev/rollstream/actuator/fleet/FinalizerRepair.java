@@ -44,13 +44,15 @@ record FinalizerRepair(Fleet fleet) {
             seenWithPod.clear();
         }
         if (stranded.isEmpty()) {
-            return Verdict.unchanged("looked at " + suspects.size() + " deleting servers, and found a pod for each");
+            return Verdict.unchanged(
+                    "looked at " + Verdict.count(suspects.size(), "deleting server") + ", and found a pod for each");
         }
         return Verdict.ofBatch(
                 fleet.writeServers(stranded, fleet.cluster()::removeAgonesFinalizers),
                 "free",
                 "freed",
-                "servers that had Agones' finalizer and no pod");
+                "server",
+                "that had Agones' finalizer and no pod");
     }
 
     private static Instant deletedAt(CachedServer server) {

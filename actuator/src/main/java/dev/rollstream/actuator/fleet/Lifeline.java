@@ -120,8 +120,9 @@ public final class Lifeline {
                     id(),
                     last,
                     Outcome.APPLIED,
-                    "with the orchestrator silent, added " + added + " replicas in " + steps + " steps from " + first
-                            + " to " + last + "; the last " + lastStep);
+                    "with the orchestrator silent, added " + Verdict.count(added, "replica") + " in "
+                            + Verdict.count(steps, "step") + " from " + first + " to " + last + "; the last "
+                            + lastStep);
         }
     }
 }

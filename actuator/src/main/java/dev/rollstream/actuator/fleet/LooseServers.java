@@ -29,8 +29,8 @@ record LooseServers(Fleet fleet) {
         if (order.getKeep() < 0) {
             return Verdict.refused("expected to keep 0 or more servers, and found " + order.getKeep());
         }
-        String servers = (group == RetireGroup.READY ? "Ready" : group.name().toLowerCase(Locale.ROOT)) + " servers of "
-                + order.getRevision();
+        String noun = (group == RetireGroup.READY ? "Ready" : group.name().toLowerCase(Locale.ROOT)) + " server";
+        String ofRevision = "of " + order.getRevision();
         Census census = fleet.settledCensus();
         List<CachedServer> candidates = census.loose(order.getRevision())
                 .filter(server -> isIn(group, server.phase()))
@@ -38,8 +38,8 @@ record LooseServers(Fleet fleet) {
                 .toList();
         int count = Math.min(candidates.size() - order.getKeep(), Fleet.MOST_WRITES);
         if (count <= 0) {
-            return Verdict.unchanged(
-                    "found " + candidates.size() + " loose " + servers + ", and " + order.getKeep() + " may stay");
+            return Verdict.unchanged("found " + Verdict.count(candidates.size(), "loose " + noun) + " " + ofRevision
+                    + ", and " + order.getKeep() + " may stay");
         }
         if (group == RetireGroup.READY) {
             int ready = census.undoomedReady();
@@ -53,11 +53,12 @@ record LooseServers(Fleet fleet) {
                 fleet.writeServers(candidates.subList(0, count), fleet.cluster()::shutDown),
                 "retire",
                 "retired",
-                servers);
+                noun,
+                ofRevision);
     }
 
     Verdict mark(MarkOverflow order) {
-        String servers = "Allocated servers of " + order.getRevision();
+        String ofRevision = "of " + order.getRevision();
         List<CachedServer> allocated = fleet.view()
                 .census()
                 .loose(order.getRevision())
@@ -70,14 +71,16 @@ record LooseServers(Fleet fleet) {
         int marked = allocated.size() - unmarked.size();
         int count = Math.min(Math.min(order.getMarked(), allocated.size()) - marked, Fleet.MOST_WRITES);
         if (count <= 0) {
-            return Verdict.unchanged("found " + marked + " of " + allocated.size() + " loose " + servers
-                    + " marked, and " + order.getMarked() + " should be");
+            return Verdict.unchanged(
+                    "found " + marked + " of " + Verdict.count(allocated.size(), "loose Allocated server") + " "
+                            + ofRevision + " marked, and " + order.getMarked() + " should be");
         }
         return Verdict.ofBatch(
                 fleet.writeServers(unmarked.subList(0, count), fleet.cluster()::markOverflow),
                 "mark",
                 "marked",
-                servers + " as overflow");
+                "Allocated server",
+                ofRevision + " as overflow");
     }
 
     private static boolean isIn(RetireGroup group, ServerPhase phase) {

@@ -46,8 +46,8 @@ record RolloutWriter(Fleet fleet) {
                 .filter(server -> server.phase() != ServerPhase.FINALIZED)
                 .count();
         if (sets > 0 || servers > 0) {
-            return Verdict.refused(
-                    "expected nothing left of the rollout, and found " + sets + " sets and " + servers + " servers");
+            return Verdict.refused("expected nothing left of the rollout, and found " + Verdict.count(sets, "set")
+                    + " and " + Verdict.count(servers, "server"));
         }
         // Templates go by name, so those of a new rollout that took this one's name would go too.
         CachedRollout live = known == null ? null : fleet.readRollout().orElse(null);
@@ -55,7 +55,7 @@ record RolloutWriter(Fleet fleet) {
             return replaced(known);
         }
         int templates = new TemplateHistory(fleet).deleteAll();
-        String deleted = "deleted " + templates + " stored templates";
+        String deleted = "deleted " + Verdict.count(templates, "stored template");
         Verdict withoutFinalizer =
                 templates > 0 ? Verdict.applied(deleted) : Verdict.unchanged("found nothing left of the rollout");
         if (live == null) {

@@ -51,7 +51,7 @@ record SetOpener(Fleet fleet, CachedRollout rollout) {
                 return Verdict.of(
                         write,
                         "open a set for " + revision,
-                        "opened set " + name + " with " + order.getReplicas() + " replicas");
+                        "opened set " + name + " with " + Verdict.count(order.getReplicas(), "replica"));
             }
             Optional<Verdict> open = alreadyOpen(fleet.readSets(), revision);
             if (open.isPresent()) {

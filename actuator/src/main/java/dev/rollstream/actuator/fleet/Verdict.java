@@ -20,6 +20,11 @@ record Verdict(Outcome outcome, String detail) {
         return new Verdict(Outcome.REFUSED, detail);
     }
 
+    /** Such as "1 server" or "2 servers". */
+    static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
     /** {@code attempt} follows "could not", and {@code success} stands alone. */
     static Verdict of(Write<?> write, String attempt, String success) {
         if (!(write instanceof Write.NotDone<?> notDone)) {
@@ -34,7 +39,8 @@ record Verdict(Outcome outcome, String detail) {
     }
 
     /** A batch is applied if any of its writes was made. Otherwise its gravest miss speaks for it. */
-    static Verdict ofBatch(List<Write<CachedServer>> writes, String verb, String pastTense, String objects) {
+    static Verdict ofBatch(List<Write<CachedServer>> writes, String verb, String pastTense, String noun, String rest) {
+        String objects = count(writes.size(), noun) + " " + rest;
         List<Write.NotDone<CachedServer>> misses = new ArrayList<>();
         for (Write<CachedServer> write : writes) {
             if (write instanceof Write.NotDone<CachedServer> miss) {
@@ -42,12 +48,12 @@ record Verdict(Outcome outcome, String detail) {
             }
         }
         if (misses.isEmpty()) {
-            return applied(pastTense + " " + writes.size() + " " + objects);
+            return applied(pastTense + " " + objects);
         }
         Write.NotDone<CachedServer> gravest = Collections.max(misses, Comparator.comparing(Write.NotDone::cause));
-        String success = pastTense + " " + (writes.size() - misses.size()) + " of " + writes.size() + " " + objects;
+        String success = pastTense + " " + (writes.size() - misses.size()) + " of " + objects;
         return misses.size() < writes.size()
                 ? applied(success + "; of the others: " + gravest.message())
-                : of(gravest, verb + " " + writes.size() + " " + objects, success);
+                : of(gravest, verb + " " + objects, success);
     }
 }

@@ -80,6 +80,13 @@ final class Manifests {
         return json;
     }
 
+    /** A merge patch that replaces an object's finalizers. */
+    static ObjectNode finalizers(List<String> names) {
+        ObjectNode patch = Request.object();
+        names.forEach(patch.putObject("metadata").putArray("finalizers")::add);
+        return patch;
+    }
+
     private static void copyMarks(JsonNode from, ObjectNode metadata) {
         for (String kind : List.of("labels", "annotations")) {
             if (from.path(kind) instanceof ObjectNode marks) {

@@ -1,0 +1,91 @@
+package dev.rollstream.actuator.kubernetes;
+
+import dev.rollstream.actuator.fleet.CachedServer;
+import dev.rollstream.actuator.fleet.Write;
+import dev.rollstream.resources.FleetRollout;
+import dev.rollstream.resources.GameServer;
+import dev.rollstream.resources.Marks;
+import dev.rollstream.schemas.RolloutKey;
+import io.micrometer.core.instrument.Counter;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The requests about GameServers and their pods. {@link FleetCluster} says what each promises. */
+record ServerRequests(LiveObjects objects, Counter repairs) {
+    List<Optional<CachedServer>> read(RolloutKey key, List<CachedServer> servers) {
+        return get(servers, new Paths(key)::server).stream()
+                .map(reply -> reply.ifFound().map(this::cached))
+                .toList();
+    }
+
+    List<CachedServer> withoutPods(RolloutKey key, List<CachedServer> servers) {
+        List<Reply> pods = get(servers, new Paths(key)::pod);
+        return IntStream.range(0, servers.size())
+                .filter(i -> pods.get(i).provesAbsence())
+                .mapToObj(servers::get)
+                .toList();
+    }
+
+    List<Write<CachedServer>> shutDown(RolloutKey key, List<CachedServer> servers) {
+        return patchEach(
+                key,
+                servers,
+                server -> Request.object().set("status", Request.object().put("state", "Shutdown")));
+    }
+
+    List<Write<CachedServer>> markOverflow(RolloutKey key, List<CachedServer> servers) {
+        return objects.read(new Paths(key).rollout(), FleetRollout.class)
+                .map(rollout -> patchEach(key, servers, server -> Manifests.overflowMarks(rollout)))
+                .orElseGet(() -> Collections.nCopies(servers.size(), LiveObjects.rolloutGone()));
+    }
+
+    List<Write<CachedServer>> removeAgonesFinalizers(RolloutKey key, List<CachedServer> servers) {
+        // If a list read here is not that of the server's cached version, the patch conflicts.
+        Map<String, List<String>> others = new HashMap<>();
+        for (Reply reply : get(servers, new Paths(key)::server)) {
+            if (!reply.provesAbsence()) {
+                GameServer live = objects.convert(reply.body(), GameServer.class);
+                others.put(
+                        live.getMetadata().getUid(),
+                        live.getFinalizers().stream()
+                                .filter(name -> !Marks.AGONES_FINALIZERS.contains(name))
+                                .toList());
+            }
+        }
+        List<Write<CachedServer>> writes =
+                patchEach(key, servers, server -> Manifests.finalizers(others.getOrDefault(server.uid(), List.of())));
+        repairs.increment((double)
+                writes.stream().filter(write -> write instanceof Write.Done).count());
+        return writes;
+    }
+
+    private List<Write<CachedServer>> patchEach(
+            RolloutKey key, List<CachedServer> servers, Function<CachedServer, ObjectNode> patch) {
+        List<Request> requests = servers.stream()
+                .map(server ->
+                        Request.mergePatch(new Paths(key).server(server.name()), server.version(), patch.apply(server)))
+                .toList();
+        return objects.api().sendAll(requests).stream()
+                .map(reply -> reply.asWrite().map(this::cached))
+                .toList();
+    }
+
+    private List<Reply> get(List<CachedServer> servers, UnaryOperator<String> pathOfName) {
+        return objects.api()
+                .sendAll(servers.stream()
+                        .map(server -> Request.get(pathOfName.apply(server.name())))
+                        .toList());
+    }
+
+    private CachedServer cached(JsonNode json) {
+        return CachedForms.server(objects.convert(json, GameServer.class));
+    }
+}

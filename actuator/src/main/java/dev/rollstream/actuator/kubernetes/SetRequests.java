@@ -1,0 +1,102 @@
+package dev.rollstream.actuator.kubernetes;
+
+import dev.rollstream.actuator.fleet.CachedRollout;
+import dev.rollstream.actuator.fleet.CachedSet;
+import dev.rollstream.actuator.fleet.Write;
+import dev.rollstream.resources.FleetRollout;
+import dev.rollstream.resources.GameServerSet;
+import dev.rollstream.resources.Revisions;
+import dev.rollstream.resources.TreeResource;
+import dev.rollstream.schemas.RolloutKey;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The requests about GameServerSets. {@link FleetCluster} says what each promises. */
+record SetRequests(LiveObjects objects) {
+    List<CachedSet> read(RolloutKey key) {
+        return objects.list(key, new Paths(key).sets()).map(this::cached).toList();
+    }
+
+    Write<CachedSet> create(RolloutKey key, CachedRollout rollout, String name, String revision, int replicas) {
+        String path = new Paths(key).sets() + "?fieldValidation=Strict";
+        return sameSpec(key, rollout)
+                .then(live -> template(key, live, revision)
+                        .map(template -> Manifests.set(live, name, revision, template, replicas)))
+                .then(manifest -> objects.write(Request.post(path, manifest.toString())))
+                .map(this::cached);
+    }
+
+    Write<CachedSet> scale(RolloutKey key, CachedSet set, int replicas) {
+        return patch(key, set, JsonPatch.ifUnchanged(set).set("/spec/replicas", replicas));
+    }
+
+    Write<CachedSet> configure(RolloutKey key, CachedRollout rollout, CachedSet set) {
+        GameServerSet live = objects.read(new Paths(key).set(set.name()), GameServerSet.class)
+                .filter(found -> set.uid().equals(found.getMetadata().getUid()))
+                .orElse(null);
+        if (live == null) {
+            return Write.notDone(Write.Cause.GONE, "expected the set with uid " + set.uid() + ", and found it gone");
+        }
+        CachedSet fresh = CachedForms.set(live);
+        return sameSpec(key, rollout)
+                .then(spec -> patch(key, fresh, Manifests.withSettings(JsonPatch.ifUnchanged(fresh), spec, live)));
+    }
+
+    Write<CachedSet> close(RolloutKey key, CachedSet set) {
+        ObjectNode options = Request.object().put("propagationPolicy", "Orphan");
+        options.putObject("preconditions").put("uid", set.uid());
+        return objects.write(Request.delete(new Paths(key).set(set.name()), options))
+                .then(left -> left.has("spec")
+                        ? Write.done(cached(left))
+                        : Write.notDone(Write.Cause.GONE, "nothing is left of it"));
+    }
+
+    /** The API server answers a failed test as it does a refusal, with 422, so only a read tells them apart. */
+    private Write<CachedSet> patch(RolloutKey key, CachedSet set, JsonPatch patch) {
+        String path = new Paths(key).set(set.name());
+        Write<CachedSet> write = objects.write(Request.jsonPatch(path, patch)).map(this::cached);
+        if (!write.endedIn(Write.Cause.REJECTED)) {
+            return write;
+        }
+        String expected = identity(set.uid(), set.state().getGeneration());
+        String found = objects.read(path, GameServerSet.class)
+                .map(SetRequests::identity)
+                .orElse("none");
+        return found.equals(expected)
+                ? write
+                : Write.notDone(Write.Cause.CONFLICT, "expected the set " + expected + ", and found " + found);
+    }
+
+    private Write<JsonNode> template(RolloutKey key, FleetRollout rollout, String revision) {
+        if (Revisions.of(rollout.template()).equals(revision)) {
+            return Write.done(rollout.template());
+        }
+        return objects.api()
+                .send(Request.get(new Paths(key).template(revision)))
+                .ifFound()
+                .map(stored -> stored.path("data"))
+                .filter(template -> Revisions.of(template).equals(revision))
+                .map(Write::done)
+                .orElseGet(() -> Write.notDone(
+                        Write.Cause.REJECTED,
+                        "neither the spec nor a ControllerRevision holds the template of " + revision));
+    }
+
+    private Write<FleetRollout> sameSpec(RolloutKey key, CachedRollout rollout) {
+        return objects.rolloutWith(
+                key, "uid", identity(rollout.uid(), rollout.state().getGeneration()), SetRequests::identity);
+    }
+
+    private static String identity(TreeResource resource) {
+        return identity(resource.getMetadata().getUid(), resource.generation());
+    }
+
+    private static String identity(String uid, long generation) {
+        return uid + " at generation " + generation;
+    }
+
+    private CachedSet cached(JsonNode json) {
+        return CachedForms.set(objects.convert(json, GameServerSet.class));
+    }
+}
