@@ -7,7 +7,6 @@ import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import java.net.HttpURLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds a cluster and checks it. Every failure is a {@link SetupException} that says what to do. */
 public final class Clusters {
-    private static final int CHECK_TIMEOUT_MILLIS = 5_000;
 
     private Clusters() {}
 
@@ -48,12 +46,7 @@ public final class Clusters {
 
     /** Checks that the cluster answers, accepts the credentials, and has rollstream's and Agones' CRDs. */
     public static void check(KubernetesClient client) {
-        KubernetesClient impatient = client.newClient(
-                        new RequestConfigBuilder(client.getConfiguration().getRequestConfig())
-                                .withRequestRetryBackoffLimit(0)
-                                .withRequestTimeout(CHECK_TIMEOUT_MILLIS)
-                                .build())
-                .adapt(KubernetesClient.class);
+        KubernetesClient impatient = Requests.quick(client);
         String cluster = "The cluster at " + client.getMasterUrl();
         try {
             if (!serves(impatient, FleetRollout.class)) {

@@ -2,15 +2,13 @@ package dev.rollstream.resources;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.RequestConfigBuilder;
-import io.fabric8.kubernetes.client.http.HttpClient;
-import io.fabric8.kubernetes.client.impl.KubernetesClientImpl;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -44,17 +42,18 @@ public final class Watch<T extends HasMetadata, R> implements AutoCloseable {
 
     /** With a page size the informer asks for a consistent list. Without, it takes any (resourceVersion=0). */
     private static final long PAGE_SIZE = 500;
-    /** fabric8 doubles this five times at most, to 3.2 s. */
-    private static final int RECONNECT_MILLIS = 100;
 
     private static final Duration RESTART_DELAY = Duration.ofSeconds(1);
+    private static final Duration PROBE_PERIOD = Duration.ofSeconds(5);
 
     private final String subject;
     private final Supplier<SharedIndexInformer<T>> informers;
     private final ReducedCache<T, R> cache;
+    private final SilenceProbe probe;
+    private final ScheduledExecutorService keeper;
+    private volatile boolean unanswered;
     private volatile @Nullable SharedIndexInformer<T> informer;
     private volatile @Nullable String lastError;
-    private boolean closed;
 
     /**
      * @param namespace null for all namespaces, and for a kind that has none
@@ -69,20 +68,15 @@ public final class Watch<T extends HasMetadata, R> implements AutoCloseable {
             Listener<R> listener) {
         subject = HasMetadata.getPlural(type) + (namespace == null ? "" : " in " + namespace);
         cache = new ReducedCache<>(reduce, listener);
-        // Shares the connections of the given client, and so is never closed.
-        HttpClient http = client.getHttpClient()
-                .newBuilder()
-                .addOrReplaceInterceptor("http-watch-repair", new HttpWatchRepair())
-                .build();
-        KubernetesClient eager = new KubernetesClientImpl(http, client.getConfiguration())
-                .newClient(new RequestConfigBuilder(client.getConfiguration().getRequestConfig())
-                        .withWatchReconnectInterval(RECONNECT_MILLIS)
-                        .withWatchReconnectLimit(-1)
-                        .withRequestRetryBackoffLimit(0)
-                        .build())
-                .adapt(KubernetesClient.class);
+        probe = new SilenceProbe(() -> clusterVersion(Requests.quick(client), type, namespace));
+        keeper = Executors.newSingleThreadScheduledExecutor(task -> {
+            var thread = new Thread(task, "watch " + subject);
+            thread.setDaemon(true);
+            return thread;
+        });
+        KubernetesClient watching = Requests.forWatching(client);
         informers = () -> {
-            var all = eager.resources(type);
+            var all = watching.resources(type);
             var scoped = namespace == null ? all.inAnyNamespace() : all.inNamespace(namespace);
             var selected = labelSelector == null ? scoped : scoped.withLabelSelector(labelSelector);
             return selected.withLimit(PAGE_SIZE).runnableInformer(0).itemStore(new IdentityStore<>(type));
@@ -90,21 +84,10 @@ public final class Watch<T extends HasMetadata, R> implements AutoCloseable {
     }
 
     /** Returns at once, and keeps trying until closed. */
-    public synchronized void start() {
-        if (closed) {
-            return;
-        }
-        SharedIndexInformer<T> next = informers.get();
-        informer = next;
-        next.addEventHandler(cache.newFeed());
-        next.exceptionHandler((started, error) -> false);
-        var unusedStop = next.stopped().whenComplete((nothing, error) -> restartAfter(next, error));
-        var unusedStart = next.start().whenComplete((nothing, error) -> {
-            if (error == null && lastError != null) {
-                lastError = null;
-                LOG.info("Watching {} again", subject);
-            }
-        });
+    public void start() {
+        startInformer();
+        long period = PROBE_PERIOD.toMillis();
+        var unused = keeper.scheduleWithFixedDelay(this::probeSilence, period, period, TimeUnit.MILLISECONDS);
     }
 
     /** Whether a list has ever been completed. */
@@ -115,14 +98,14 @@ public final class Watch<T extends HasMetadata, R> implements AutoCloseable {
     /** Whether the cache holds a whole list, and the watch that follows it is connected. */
     public boolean healthy() {
         SharedIndexInformer<T> present = informer;
-        return present != null && present.isWatching() && cache.current();
+        return present != null && present.isWatching() && cache.current() && !unanswered;
     }
 
     public Optional<String> whyNotHealthy() {
         if (healthy()) {
             return Optional.empty();
         }
-        String error = lastError;
+        String error = unanswered ? "the API server does not answer" : lastError;
         return Optional.of(error == null ? "waiting to watch " + subject : "cannot watch " + subject + ": " + error);
     }
 
@@ -137,14 +120,35 @@ public final class Watch<T extends HasMetadata, R> implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        closed = true;
+        keeper.shutdownNow();
         cache.detach();
         if (informer != null) {
             informer.stop();
         }
     }
 
+    private synchronized void startInformer() {
+        if (keeper.isShutdown()) {
+            return;
+        }
+        SharedIndexInformer<T> next = informers.get();
+        next.addEventHandler(cache.newFeed());
+        next.exceptionHandler((started, error) -> false);
+        informer = next;
+        unanswered = false;
+        var unusedStop = next.stopped().whenComplete((nothing, error) -> restartAfter(next, error));
+        var unusedStart = next.start().thenRun(() -> {
+            if (lastError != null) {
+                lastError = null;
+                LOG.info("Watching {} again", subject);
+            }
+        });
+    }
+
     private void restartAfter(SharedIndexInformer<T> stopped, @Nullable Throwable error) {
+        if (keeper.isShutdown()) {
+            return;
+        }
         if (error != null) {
             String cause = Causes.rootMessage(error);
             if (!cause.equals(lastError)) {
@@ -152,10 +156,35 @@ public final class Watch<T extends HasMetadata, R> implements AutoCloseable {
             }
             lastError = cause;
         }
-        CompletableFuture.delayedExecutor(RESTART_DELAY.toMillis(), TimeUnit.MILLISECONDS)
-                .execute(() -> {
-                    stopped.stop();
-                    start();
-                });
+        Runnable restart = () -> {
+            stopped.stop();
+            startInformer();
+        };
+        var unused = keeper.schedule(restart, RESTART_DELAY.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    private void probeSilence() {
+        SharedIndexInformer<T> present = informer;
+        if (present == null || !present.isWatching() || !cache.current()) {
+            unanswered = false;
+            return;
+        }
+        SilenceProbe.Finding finding = probe.check(Long.parseLong(present.lastSyncResourceVersion()));
+        unanswered = finding == SilenceProbe.Finding.NO_ANSWER;
+        if (finding == SilenceProbe.Finding.VERSIONS_WENT_BACK) {
+            LOG.warn("The cluster's versions went back, so {} will be listed again", subject);
+            present.stop();
+        }
+    }
+
+    /** A list by one name in one namespace is a single read for the API server, and carries its present version. */
+    private static long clusterVersion(
+            KubernetesClient client, Class<? extends HasMetadata> type, @Nullable String namespace) {
+        return Long.parseLong(client.resources(type)
+                .inNamespace(namespace == null ? "default" : namespace)
+                .withField("metadata.name", "rollstream-probe")
+                .list()
+                .getMetadata()
+                .getResourceVersion());
     }
 }

@@ -1,0 +1,64 @@
+package dev.rollstream.ingest;
+
+import static dev.rollstream.ingest.observation.Sightings.key;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollstream.ingest.observation.Scope;
+import dev.rollstream.schemas.RegistryException;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.WireFormat;
+import dev.rollstream.schemas.avro.Chore;
+import dev.rollstream.schemas.avro.Command;
+import dev.rollstream.schemas.avro.CommandAction;
+import dev.rollstream.schemas.avro.CommandMessage;
+import dev.rollstream.schemas.avro.Pulse;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.MockConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
+
+class ResendRequestsTest {
+    private final MockConsumer<String, byte[]> consumer = new MockConsumer<>("latest");
+    private final WireFormat<CommandMessage> format = WireFormat.of(CommandMessage.class, 1, id -> {
+        throw new RegistryException("away");
+    });
+    private long offset;
+
+    @Test
+    void hearsOnlyNewRequestsForItsOwnRolloutsAmongAllElse() {
+        var partition = new TopicPartition("commands", 0);
+        consumer.updateEndOffsets(Map.of(partition, 1L));
+        var requests = new ResendRequests(consumer, format, new Scope("c", Set.of("games")));
+        requests.startAtEnd(List.of(partition));
+        byte[] resend = chore(Chore.RESEND_SNAPSHOTS);
+
+        add(key("earlier").toString(), resend);
+        add(null, resend);
+        add("not a key", resend);
+        add(RolloutKey.fleet("elsewhere", "games", "game").toString(), resend);
+        add(RolloutKey.fleet("c", "unwatched", "game").toString(), resend);
+        add(key("empty").toString(), null);
+        add(key("garbage").toString(), new byte[] {9, 9});
+        add(key("unknown-schema").toString(), new byte[] {0, 0, 0, 0, 7, 0});
+        add(key("pulse").toString(), format.write(new CommandMessage(null, new Pulse(Instant.EPOCH, 0))));
+        add(key("claim").toString(), chore(Chore.CLAIM));
+        add(key("game").toString(), resend);
+
+        assertThat(requests.poll(Duration.ZERO)).containsExactly(key("game"));
+    }
+
+    private void add(String key, byte[] value) {
+        consumer.addRecord(new ConsumerRecord<>("commands", 0, offset++, key, value));
+    }
+
+    private byte[] chore(Chore chore) {
+        var action = CommandAction.newBuilder().setChore(chore).build();
+        return format.write(
+                new CommandMessage(new Command("id", Instant.EPOCH, Instant.EPOCH, null, 1L, "why", action), null));
+    }
+}

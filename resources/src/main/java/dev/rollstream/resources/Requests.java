@@ -1,0 +1,38 @@
+package dev.rollstream.resources;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.RequestConfigBuilder;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.impl.KubernetesClientImpl;
+
+/** Views of a client that do not retry a request. They share its connections, and so are never closed. */
+final class Requests {
+    private static final int TIMEOUT_MILLIS = 5_000;
+    /** fabric8 doubles this five times at most, to 3.2 s. */
+    private static final int RECONNECT_MILLIS = 100;
+
+    private Requests() {}
+
+    /** For small reads, whose answer is wanted at once or not at all. */
+    static KubernetesClient quick(KubernetesClient client) {
+        return client.newClient(once(client).withRequestTimeout(TIMEOUT_MILLIS).build())
+                .adapt(KubernetesClient.class);
+    }
+
+    static KubernetesClient forWatching(KubernetesClient client) {
+        HttpClient http = client.getHttpClient()
+                .newBuilder()
+                .addOrReplaceInterceptor("http-watch-repair", new HttpWatchRepair())
+                .build();
+        return new KubernetesClientImpl(http, client.getConfiguration())
+                .newClient(once(client)
+                        .withWatchReconnectInterval(RECONNECT_MILLIS)
+                        .withWatchReconnectLimit(-1)
+                        .build())
+                .adapt(KubernetesClient.class);
+    }
+
+    private static RequestConfigBuilder once(KubernetesClient client) {
+        return new RequestConfigBuilder(client.getConfiguration().getRequestConfig()).withRequestRetryBackoffLimit(0);
+    }
+}

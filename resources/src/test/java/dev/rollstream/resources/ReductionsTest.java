@@ -1,0 +1,131 @@
+package dev.rollstream.resources;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollstream.schemas.avro.PodState;
+import dev.rollstream.schemas.avro.RecordedStatus;
+import dev.rollstream.schemas.avro.ServerPhase;
+import dev.rollstream.schemas.avro.ServerState;
+import dev.rollstream.schemas.avro.SetState;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+
+class ReductionsTest {
+    private static final KubernetesSerialization YAML = new KubernetesSerialization();
+
+    @Test
+    void aRevisionIsTheHashOfSortedCompactJson() {
+        // printf '{"a":[{"x":"ö","y":1.5},2],"b":null}' | sha256sum
+        assertThat(Revisions.of(read("b: null\na: [{y: 1.5, x: ö}, 2]", JsonNode.class)))
+                .isEqualTo("b800acb25c");
+    }
+
+    @Test
+    void settingsHashTheSameWithAndWithoutTheirDefaults() {
+        var terse = read("spec: {priorities: [{key: rooms}]}", FleetRollout.class);
+        var full = read("spec: {scheduling: Packed, priorities: [{order: Ascending, key: rooms}]}", FleetRollout.class);
+
+        assertThat(Revisions.ofSettings(terse)).isEqualTo(Revisions.ofSettings(full));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"null", "7", "text", "[1]", "{template: 7, strategy: [], autoscaler: x, priorities: 3}"})
+    void aSpecOfAnyShapeBecomesAProblem(String tree) {
+        var state = Reductions.fleetRollout(
+                read("metadata: {name: game}\nspec: %s\nstatus: %s".formatted(tree, tree), FleetRollout.class));
+
+        assertThat(state.getProblem()).startsWith("spec.");
+        assertThat(state.getRecorded()).isNull();
+    }
+
+    @Test
+    void aRolloutResumesFromItsStatus() {
+        var state = Reductions.fleetRollout(read("""
+                metadata: {name: game, finalizers: [rollstream.dev/cleanup], deletionTimestamp: "2026-01-01T00:00:00Z"}
+                status: {updatedAt: "1970-01-01T00:00:02.123Z", startedAt: "1970-01-01T00:00:01Z", targetRevision: new,
+                         stableRevision: old, readyAtStart: 5, roomAtStart: 6, lowestReady: 4}
+                """, FleetRollout.class));
+
+        assertThat(state.getRecorded())
+                .isEqualTo(new RecordedStatus(
+                        Instant.ofEpochMilli(2123), "new", "old", Instant.ofEpochSecond(1), 5, 6, 4));
+        assertThat(state.getClaimed()).isTrue();
+        assertThat(state.getDeleting()).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "null,STARTING", "PortAllocation,STARTING", "Creating,STARTING", "Starting,STARTING", "Scheduled,BOOTING",
+        "RequestReady,BOOTING", "Ready,READY", "Reserved,RESERVED", "Allocated,ALLOCATED", "Unhealthy,FAILED",
+        "Error,FAILED", "Shutdown,SHUTDOWN", "Hibernating,UNKNOWN"
+    })
+    void eachOfAgonesStatesHasAPhase(String state, ServerPhase phase) {
+        assertThat(Reductions.server(read("status: {state: " + state + "}", GameServer.class)))
+                .isEqualTo(new ServerState("", phase, null, false));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"agones.dev/controller,DELETING", "agones.dev,DELETING", "example.com/backup,FINALIZED"})
+    void aDeletedServerIsToldByItsFinalizer(String finalizer, ServerPhase phase) {
+        var server = read("""
+                metadata:
+                  deletionTimestamp: "2026-01-01T00:00:00Z"
+                  finalizers: [%s]
+                  labels: {rollstream.dev/revision: abc}
+                  annotations: {rollstream.dev/overflow: "true"}
+                  ownerReferences: [{kind: ConfigMap, uid: other}, {kind: GameServerSet, uid: set}]
+                status: {state: Allocated, counters: {rooms: {count: 9223372036854775807}}}
+                """.formatted(finalizer), GameServer.class);
+
+        assertThat(Reductions.server(server)).isEqualTo(new ServerState("abc", phase, "set", true));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"12,12", "null,0", "99999999999,2147483647"})
+    void aSetMayHaveAnyNumberOfReplicas(String written, int replicas) {
+        var set = read("""
+                metadata: {generation: 3, annotations: {rollstream.dev/settings: s}}
+                spec: {replicas: %s}
+                """.formatted(written), GameServerSet.class);
+
+        assertThat(Reductions.set(set)).isEqualTo(new SetState(3L, "", replicas, "s", false));
+    }
+
+    @Test
+    void aPodSaysWhatItWaitsFor() {
+        var homeless = read("""
+                metadata: {name: a}
+                status: {conditions: [{type: PodScheduled, status: "False", reason: Unschedulable}]}
+                """, Pod.class);
+        var pulling = read("""
+                metadata: {name: b}
+                spec: {nodeName: n1}
+                status:
+                  containerStatuses:
+                    - state: {waiting: {reason: ContainerCreating}}
+                    - state: {waiting: {reason: ImagePullBackOff}}
+                """, Pod.class);
+
+        assertThat(Reductions.pod(homeless)).isEqualTo(new PodState("", false, true, false, null));
+        assertThat(Reductions.pod(pulling)).isEqualTo(new PodState("", true, false, false, "ImagePullBackOff"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Ready,True,true", "Ready,Unknown,false", "DiskPressure,True,false"})
+    void aNodeIsReadyOnlyByItsReadyCondition(String type, String status, boolean ready) {
+        var node = read("status: {conditions: [{type: %s, status: '%s'}]}".formatted(type, status), Node.class);
+
+        assertThat(Reductions.node(node).getReady()).isEqualTo(ready);
+    }
+
+    private static <T> T read(String yaml, Class<T> type) {
+        return YAML.unmarshal(yaml, type);
+    }
+}

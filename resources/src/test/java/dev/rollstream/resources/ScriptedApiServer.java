@@ -1,0 +1,79 @@
+package dev.rollstream.resources;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.ConfigBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+
+/** An API server on loopback that gives the answers it is told to, and has plain HTTP watches. */
+final class ScriptedApiServer implements AutoCloseable {
+    record Answer(int code, String body) {
+        static Answer status(int code) {
+            return new Answer(code, "{\"apiVersion\":\"v1\",\"kind\":\"Status\",\"code\":" + code + "}");
+        }
+    }
+
+    final KubernetesClient client;
+    final List<URI> requests = new CopyOnWriteArrayList<>();
+    volatile Function<URI, Answer> answers = uri -> Answer.status(404);
+
+    private final HttpServer server;
+    private volatile HttpExchange watch;
+
+    ScriptedApiServer() throws IOException {
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.createContext("/", this::handle);
+        server.start();
+        Config config = new ConfigBuilder(Config.empty())
+                .withMasterUrl("http://127.0.0.1:" + server.getAddress().getPort())
+                .build();
+        config.setOnlyHttpWatches(true);
+        client = new KubernetesClientBuilder().withConfig(config).build();
+    }
+
+    /** Each byte is a chunk of its own, so that characters are split. */
+    void send(String type, String object) throws IOException {
+        for (byte next :
+                "{\"type\":\"%s\",\"object\":%s}\n".formatted(type, object).getBytes(UTF_8)) {
+            watch.getResponseBody().write(next);
+            watch.getResponseBody().flush();
+        }
+    }
+
+    void stop() {
+        server.stop(0);
+    }
+
+    @Override
+    public void close() {
+        client.close();
+        stop();
+    }
+
+    private void handle(HttpExchange exchange) throws IOException {
+        URI uri = exchange.getRequestURI();
+        requests.add(uri);
+        if (uri.toString().contains("watch=true")) {
+            watch = exchange;
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().flush();
+            return;
+        }
+        Answer answer = answers.apply(uri);
+        exchange.sendResponseHeaders(answer.code(), 0);
+        try (var body = exchange.getResponseBody()) {
+            body.write(answer.body().getBytes(UTF_8));
+        }
+    }
+}
