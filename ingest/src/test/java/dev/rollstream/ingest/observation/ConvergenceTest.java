@@ -147,7 +147,9 @@ class ConvergenceTest {
             List<String> nodes = new ArrayList<>(cluster.get(NODE).keySet());
             nodes.add("");
             return switch (kind) {
-                case SERVER -> Sightings.server(uid, fleet, version, random.nextBoolean() ? ServerPhase.READY : ServerPhase.ALLOCATED);
+                case SERVER ->
+                    Sightings.server(
+                            uid, fleet, version, random.nextBoolean() ? ServerPhase.READY : ServerPhase.ALLOCATED);
                 case POD -> Sightings.pod(uid, fleet, version, nodes.get(random.nextInt(nodes.size())));
                 default -> Sightings.node(uid, version, random.nextBoolean());
             };
