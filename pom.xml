@@ -112,7 +112,7 @@
         <groupId>org.apache.kafka</groupId>
         <artifactId>kafka_2.13</artifactId>
         <version>${kafka.version}</version>
-        <!-- The broker logs through SLF4J, but starts Log4j if it is there, which looks up the host's name. -->
+        <!-- Log4j's core looks up the host's name, and prints a stack trace when it has none. -->
         <exclusions>
           <exclusion>
             <groupId>org.apache.logging.log4j</groupId>
@@ -187,6 +187,11 @@
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
         <version>2.0.20</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.logging.log4j</groupId>
+        <artifactId>log4j-to-slf4j</artifactId>
+        <version>2.25.5</version>
       </dependency>
       <dependency>
         <groupId>ch.qos.logback</groupId>

@@ -15,6 +15,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.util.Objects;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -44,6 +45,11 @@ public final class Rollstream {
     private Rollstream() {}
 
     public static void main(String[] arguments) {
+        // Otherwise the servers' threads would keep a process alive that does nothing.
+        Thread.currentThread().setUncaughtExceptionHandler((thread, error) -> {
+            LoggerFactory.getLogger(Rollstream.class).error("cannot go on", error);
+            System.exit(ExitCode.SOFTWARE);
+        });
         // System.out would hide a closed pipe from those who write to it.
         var out = new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8);
         System.exit(run(out, new PrintWriter(System.err, true, UTF_8), arguments));
