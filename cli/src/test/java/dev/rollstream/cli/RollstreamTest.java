@@ -9,7 +9,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RollstreamTest {
     @Test
     void listsItsCommandsWhenGivenNone() {
-        assertThat(String.join("\n", Invocation.of().out())).contains("broker", "status", "watch");
+        assertThat(String.join("\n", Invocation.of().out()))
+                .contains("standalone", "ingest", "orchestrator", "actuator", "broker", "status", "watch");
     }
 
     @ParameterizedTest

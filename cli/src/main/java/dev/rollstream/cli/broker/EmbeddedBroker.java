@@ -111,7 +111,7 @@ public final class EmbeddedBroker implements AutoCloseable {
 
         // After kill -9 the controller refuses the broker until the dead one's session is over,
         // and the broker reads every partition's last segment again.
-        config.put("broker.heartbeat.interval.ms", 100);
+        config.put("broker.heartbeat.interval.ms", 500);
         config.put("broker.session.timeout.ms", 2000);
         config.put("log.segment.bytes", 16 * 1024 * 1024);
         config.put("transaction.abort.timed.out.transaction.cleanup.interval.ms", 1000);
