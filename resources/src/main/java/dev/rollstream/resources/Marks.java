@@ -17,7 +17,11 @@ public final class Marks {
     public static final String SETTINGS = "rollstream.dev/settings";
     /** Annotation, with the value "true", on a server that rollstream gave the allocationOverflow marks. */
     public static final String OVERFLOW = "rollstream.dev/overflow";
-    /** Finalizer on a FleetRollout. */
+    /** Annotation on a server whose node is draining: the key of the NodeRollout that drains it. */
+    public static final String DISPLACED = "rollstream.dev/displaced-by";
+    /** Label, with the value "false", on a held server whose node is draining. */
+    public static final String ACCEPTING = "rollstream.dev/accepting";
+    /** Finalizer on a FleetRollout or a NodeRollout. */
     public static final String CLEANUP = "rollstream.dev/cleanup";
     /** Agones' finalizer on a server, under its present name and its former one. */
     public static final Set<String> AGONES_FINALIZERS = Set.of("agones.dev/controller", "agones.dev");

@@ -70,7 +70,8 @@ public final class Reductions {
                 Marks.label(server, Marks.REVISION),
                 phase(server),
                 setUid,
-                Marks.annotation(server, Marks.OVERFLOW).equals("true"));
+                Marks.annotation(server, Marks.OVERFLOW).equals("true"),
+                !Marks.annotation(server, Marks.DISPLACED).isEmpty());
     }
 
     public static PodState pod(Pod pod) {

@@ -68,7 +68,7 @@ class ReductionsTest {
     })
     void eachOfAgonesStatesHasAPhase(String state, ServerPhase phase) {
         assertThat(Reductions.server(read("status: {state: " + state + "}", GameServer.class)))
-                .isEqualTo(new ServerState("", phase, null, false));
+                .isEqualTo(new ServerState("", phase, null, false, false));
     }
 
     @ParameterizedTest
@@ -84,7 +84,7 @@ class ReductionsTest {
                 status: {state: Allocated, counters: {rooms: {count: 9223372036854775807}}}
                 """.formatted(finalizer), GameServer.class);
 
-        assertThat(Reductions.server(server)).isEqualTo(new ServerState("abc", phase, "set", true));
+        assertThat(Reductions.server(server)).isEqualTo(new ServerState("abc", phase, "set", true, false));
     }
 
     @ParameterizedTest

@@ -5,10 +5,15 @@ import java.util.Optional;
 /** Names a rollout. As a string it keys every record about that rollout, so all topics are co-partitioned. */
 public record RolloutKey(String cluster, String kind, String namespace, String name) {
     public static final String FLEET_ROLLOUT = "FleetRollout";
+    public static final String NODE_ROLLOUT = "NodeRollout";
     private static final String HEARTBEAT = "Heartbeat";
 
     public static RolloutKey fleet(String cluster, String namespace, String name) {
         return new RolloutKey(cluster, FLEET_ROLLOUT, namespace, name);
+    }
+
+    public static RolloutKey nodes(String cluster, String namespace, String name) {
+        return new RolloutKey(cluster, NODE_ROLLOUT, namespace, name);
     }
 
     /** The key of heartbeats and pulses, which are sent to a partition by number and concern all its rollouts. */
@@ -27,6 +32,10 @@ public record RolloutKey(String cluster, String kind, String namespace, String n
 
     public boolean isFleet() {
         return kind.equals(FLEET_ROLLOUT);
+    }
+
+    public boolean isNodes() {
+        return kind.equals(NODE_ROLLOUT);
     }
 
     @Override

@@ -40,6 +40,12 @@ final class Census {
         return servers.stream().filter(server -> server.state().getRevision().equals(revision) && isLoose(server));
     }
 
+    Stream<CachedServer> displaced(String revision) {
+        return servers.stream()
+                .filter(server -> server.state().getRevision().equals(revision)
+                        && server.state().getDisplaced());
+    }
+
     int held() {
         return fleet.held;
     }

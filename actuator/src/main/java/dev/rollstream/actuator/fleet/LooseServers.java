@@ -6,10 +6,9 @@ import dev.rollstream.schemas.avro.RetireServers;
 import dev.rollstream.schemas.avro.ServerPhase;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 
 /**
- * Retires and marks the servers that no open set owns.
+ * Retires and marks the servers that no open set owns, and retires those on a node that is draining.
  *
  * <p>A stale view counts servers that another actuator has just retired, and so allows too many. But every actuator
  * picks in the same order, so the ones that it counts wrongly are the ones that it picks first, and those writes
@@ -29,19 +28,24 @@ record LooseServers(Fleet fleet) {
         if (order.getKeep() < 0) {
             return Verdict.refused("expected to keep 0 or more servers, and found " + order.getKeep());
         }
-        String noun = (group == RetireGroup.READY ? "Ready" : group.name().toLowerCase(Locale.ROOT)) + " server";
+        boolean displaced = group == RetireGroup.DISPLACED_BOOTING || group == RetireGroup.DISPLACED_READY;
+        boolean takesReady = isIn(group, ServerPhase.READY);
+        String noun = (displaced ? "displaced " : "")
+                + (takesReady ? "Ready" : group == RetireGroup.FAILED ? "failed" : "booting") + " server";
         String ofRevision = "of " + order.getRevision();
         Census census = fleet.settledCensus();
-        List<CachedServer> candidates = census.loose(order.getRevision())
+        List<CachedServer> candidates = (displaced
+                        ? census.displaced(order.getRevision())
+                        : census.loose(order.getRevision()))
                 .filter(server -> isIn(group, server.phase()))
                 .sorted(NO_NODE_FIRST_THEN_BY_NAME)
                 .toList();
         int count = Math.min(candidates.size() - order.getKeep(), Fleet.MOST_WRITES);
         if (count <= 0) {
-            return Verdict.unchanged("found " + Verdict.count(candidates.size(), "loose " + noun) + " " + ofRevision
-                    + ", and " + order.getKeep() + " may stay");
+            return Verdict.unchanged("found " + Verdict.count(candidates.size(), displaced ? noun : "loose " + noun)
+                    + " " + ofRevision + ", and " + order.getKeep() + " may stay");
         }
-        if (group == RetireGroup.READY) {
+        if (takesReady) {
             int ready = census.undoomedReady();
             if (ready <= order.getMustLeaveReady()) {
                 return Verdict.refused("expected more than " + order.getMustLeaveReady()
@@ -85,8 +89,8 @@ record LooseServers(Fleet fleet) {
 
     private static boolean isIn(RetireGroup group, ServerPhase phase) {
         return switch (group) {
-            case BOOTING -> phase == ServerPhase.STARTING || phase == ServerPhase.BOOTING;
-            case READY -> phase == ServerPhase.READY;
+            case BOOTING, DISPLACED_BOOTING -> phase == ServerPhase.STARTING || phase == ServerPhase.BOOTING;
+            case READY, DISPLACED_READY -> phase == ServerPhase.READY;
             case FAILED -> phase == ServerPhase.FAILED;
             case UNKNOWN -> false;
         };

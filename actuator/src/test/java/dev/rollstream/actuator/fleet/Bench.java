@@ -69,6 +69,7 @@ final class Bench {
                         "message",
                         true,
                         false,
+                        null,
                         null)));
     }
 

@@ -92,8 +92,8 @@ final class FakeCluster implements FleetCluster {
     /** {@code set} is the owner's name, or null. */
     List<String> addServers(int count, String revision, ServerPhase phase, String set) {
         return IntStream.range(0, count)
-                .mapToObj(i ->
-                        addServer(new ServerState(revision, phase, set == null ? null : "uid-" + set, false), null))
+                .mapToObj(i -> addServer(
+                        new ServerState(revision, phase, set == null ? null : "uid-" + set, false, false), null))
                 .toList();
     }
 

@@ -52,8 +52,8 @@ class KubernetesFleetsTest {
     private static final String SERVER_JSON =
             "{'metadata':{'name':'s','uid':'v','resourceVersion':'7','finalizers':['agones.dev','studio/backup','agones.dev/controller']}}";
     private static final CachedSet SET = new CachedSet("u", "a", 8, new SetState(3L, REVISION, 4, "", false));
-    private static final List<CachedServer> SERVERS =
-            List.of(new CachedServer("v", "s", 7, new ServerState(REVISION, ServerPhase.READY, null, false), null));
+    private static final List<CachedServer> SERVERS = List.of(
+            new CachedServer("v", "s", 7, new ServerState(REVISION, ServerPhase.READY, null, false, false), null));
 
     private StubApiServer api;
     private FleetCluster cluster;
@@ -276,7 +276,19 @@ class KubernetesFleetsTest {
                 4,
                 List.of(new RevisionStatus(REVISION, List.of("game:2"), 0, 5, 0, 5, 0, null)));
         RolloutState state = new RolloutState(
-                "default", "FleetRollout", "games", "game", "r", at, 1L, Phase.Complete, "done", true, false, fleet);
+                "default",
+                "FleetRollout",
+                "games",
+                "game",
+                "r",
+                at,
+                1L,
+                Phase.Complete,
+                "done",
+                true,
+                false,
+                fleet,
+                null);
         List<Condition> conditions = List.of(new Condition("Ready", true, at));
 
         cluster.writeStatus(KEY, rollout, state, conditions);

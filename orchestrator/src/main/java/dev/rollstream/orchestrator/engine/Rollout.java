@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** One rollout in the engine: its summary, its snapshots, and its place in the journal. */
 final class Rollout {
@@ -48,7 +49,7 @@ final class Rollout {
 
     Rollout(RolloutKey key, Outputs outputs, StoredRollout stored) {
         this(key, outputs);
-        summary = Summaries.fromAvro(stored.getSummary());
+        summary = Summaries.fromAvro(Objects.requireNonNull(stored.getSummary()));
         for (StoredSync sync : stored.getSyncs()) {
             syncs.put(
                     Facts.kind(sync.getKind()),
@@ -72,6 +73,7 @@ final class Rollout {
                 Facts.toAvro(kind), sync.whole(), sync.pending(), sync.members(), sync.highest(), sync.highestAt())));
         return new StoredRollout(
                 Summaries.toAvro(key, summary),
+                null,
                 stored,
                 wakeAt,
                 nextSequence,

@@ -31,6 +31,7 @@ public record Outbox(List<Pending> pending, long issued) {
      *
      * @param terms what was asked
      * @param rejection why Kubernetes or Agones refuses it; kept through retries, so that the status does not flicker
+     * @param refusal why the last try was not carried out, for a reason that may pass
      */
     public record Pending(
             String slot,
@@ -40,7 +41,8 @@ public record Outbox(List<Pending> pending, long issued) {
             long issuedAt,
             int attempts,
             boolean answered,
-            @Nullable String rejection) {
+            @Nullable String rejection,
+            @Nullable String refusal) {
 
         long retryAt() {
             long delay = FIRST_RETRY_MILLIS << Math.min(attempts - 1, 10);
@@ -77,7 +79,15 @@ public record Outbox(List<Pending> pending, long issued) {
             String id = now + "-" + (issued + instructions.size());
             int attempts = last != null && repeat ? last.attempts + 1 : 1;
             next.add(new Pending(
-                    slot, terms, id, generation, now, attempts, false, last == null ? null : last.rejection));
+                    slot,
+                    terms,
+                    id,
+                    generation,
+                    now,
+                    attempts,
+                    false,
+                    last == null ? null : last.rejection,
+                    last == null ? null : last.refusal));
             instructions.add(new Instruction(
                     id, now, now + LIFETIME_MILLIS, spec == null ? null : spec.uid(), generation, step));
         }
@@ -116,6 +126,14 @@ public record Outbox(List<Pending> pending, long issued) {
         };
         int attempts = answer.verdict() == Input.Verdict.APPLIED ? 1 : entry.attempts;
         return new Pending(
-                entry.slot, entry.terms, entry.commandId, entry.generation, entry.issuedAt, attempts, true, rejection);
+                entry.slot,
+                entry.terms,
+                entry.commandId,
+                entry.generation,
+                entry.issuedAt,
+                attempts,
+                true,
+                rejection,
+                answer.verdict() == Input.Verdict.MISSED ? answer.detail() : null);
     }
 }

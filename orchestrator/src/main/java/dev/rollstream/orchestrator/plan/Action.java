@@ -83,7 +83,7 @@ public sealed interface Action {
         }
     }
 
-    /** Shuts down all but {@code keep} of a revision's loose servers in one state. */
+    /** Shuts down all but {@code keep} of a revision's servers in one group: loose ones, or those on draining nodes. */
     record Retire(String revision, Group group, int keep, int mustLeaveReady) implements Action {
         @Override
         public String slot() {
@@ -141,7 +141,9 @@ public sealed interface Action {
     enum Group {
         BOOTING,
         READY,
-        FAILED
+        FAILED,
+        DISPLACED_BOOTING,
+        DISPLACED_READY
     }
 
     record SetId(String name, String uid) {

@@ -75,7 +75,7 @@ public record Aim(Mode mode, int newIdle, int oldIdle, int leftToPlayers, int mu
         int oldIdle = Math.max(0, floor - target.covered());
         int leftToPlayers = situation.census().sumOfOld(cohort -> cohort.form().taken());
         int newIdle = Math.min(
-                situation.budget().spare(),
+                situation.budget().spare() + situation.surgeForDrains(),
                 Math.max(situation.headroom(), target.all().idle()));
         boolean backfill =
                 oldIdle > 0 && situation.isAiling() && situation.fallback().isPresent();

@@ -54,6 +54,8 @@ public final class Planner {
             steps.close(stable.open(), situation.target().revision() + " takes over: " + aim.why());
         }
         sizer.sizeTarget(targetInSet);
+        int mustLeave = situation.floorForDrains() - situation.census().sum(Cohort::refilling);
+        situation.census().cohorts().forEach(cohort -> steps.retireDisplaced(cohort, Math.max(0, mustLeave)));
         if (situation.spec().overflow()) {
             markOverflow(stable);
         }

@@ -1,5 +1,6 @@
 package dev.rollstream.orchestrator.plan;
 
+import dev.rollstream.orchestrator.view.Amount;
 import dev.rollstream.orchestrator.view.Counts;
 import dev.rollstream.orchestrator.view.FleetSpec;
 import dev.rollstream.orchestrator.view.Strategy;
@@ -7,6 +8,8 @@ import java.util.Optional;
 
 /** A spec, a census and a rollout's progress, with the figures that follow from the three. */
 public record Situation(FleetSpec spec, Census census, Progress progress, int desired, int held, Budget budget) {
+    private static final Strategy DEFAULT_STRATEGY = new Strategy.RollingUpdate(Amount.percent(25), Amount.percent(25));
+
     static Situation of(FleetSpec spec, Census census, Progress progress) {
         Counts all = census.all();
         int desired = spec.sizing().desired(all.allocated());
@@ -38,6 +41,20 @@ public record Situation(FleetSpec spec, Census census, Progress progress, int de
 
     public int floor() {
         return Math.max(0, attainable() - budget.unavailable());
+    }
+
+    /** A drain is no release: it makes no room, and Recreate is no leave to empty the buffer for it. */
+    int floorForDrains() {
+        return isRecreate()
+                ? Budget.of(DEFAULT_STRATEGY, budget.spare(), budget.spare()).floor()
+                : budget.floor();
+    }
+
+    /** With no server to spare, those on a draining node can go only after their replacements have started. */
+    int surgeForDrains() {
+        return budget.unavailable() == 0 && census.targetIsAlone()
+                ? Math.min(budget.surge(), target().all().displacedReady())
+                : 0;
     }
 
     /** The most live servers that the fleet may have when a new one is started. */

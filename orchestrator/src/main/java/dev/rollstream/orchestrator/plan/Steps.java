@@ -1,5 +1,6 @@
 package dev.rollstream.orchestrator.plan;
 
+import dev.rollstream.orchestrator.view.Counts;
 import dev.rollstream.orchestrator.view.ServerSet;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,6 +55,28 @@ final class Steps {
         if (surplus > 0 && cohort.doomedLoose() == 0) {
             add(new Action.Retire(cohort.revision(), Action.Group.READY, keep, mustLeaveReady), reason);
             spend(surplus);
+        }
+    }
+
+    /**
+     * Moves servers off draining nodes with what the other steps have left of the budget, one revision at a time, so
+     * that no two commands count on the same Ready servers.
+     */
+    void retireDisplaced(Cohort cohort, int mustLeaveReady) {
+        Counts all = cohort.all();
+        if (all.displacedBooting() > 0) {
+            add(new Action.Retire(cohort.revision(), Action.Group.DISPLACED_BOOTING, 0, 0), "their node is draining");
+        }
+        int count = Math.min(all.displacedReady(), readyLeft - mustLeaveReady);
+        if (count > 0 && !spendsReady) {
+            add(
+                    new Action.Retire(
+                            cohort.revision(),
+                            Action.Group.DISPLACED_READY,
+                            all.displacedReady() - count,
+                            mustLeaveReady),
+                    "their node is draining; " + readyLeft + " are Ready, and " + mustLeaveReady + " must stay");
+            spend(count);
         }
     }
 

@@ -32,7 +32,8 @@ public final class RolloutTopology {
     public static Topology build(Wiring wiring, MeterRegistry meters) {
         var keys = Serdes.String();
         var values = Serdes.ByteArray();
-        String[] inputs = Stream.concat(Topic.OBSERVED.stream().map(Topic::of), Stream.of(Topic.RESULTS))
+        String[] inputs = Stream.concat(
+                        Topic.OBSERVED.stream().map(Topic::of), Stream.of(Topic.GROUP_EVENTS, Topic.RESULTS))
                 .map(wiring::name)
                 .toArray(String[]::new);
         Topology topology = new Topology()

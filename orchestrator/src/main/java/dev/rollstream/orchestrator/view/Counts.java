@@ -5,10 +5,21 @@ package dev.rollstream.orchestrator.view;
  *
  * @param booting those with and without a node
  * @param marked the Allocated ones that have the overflow marks
+ * @param displacedBooting the booting ones whose node is draining
+ * @param displacedReady the Ready ones whose node is draining
  */
 public record Counts(
-        int booting, int ready, int reserved, int allocated, int marked, int failed, int shutdown, int deleting) {
-    public static final Counts NONE = new Counts(0, 0, 0, 0, 0, 0, 0, 0);
+        int booting,
+        int ready,
+        int reserved,
+        int allocated,
+        int marked,
+        int failed,
+        int shutdown,
+        int deleting,
+        int displacedBooting,
+        int displacedReady) {
+    public static final Counts NONE = new Counts(0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
     /** One server, counted {@code times} times: 1 to add it, -1 to take it away. */
     static Counts of(Server server, int times) {
@@ -21,7 +32,9 @@ public record Counts(
                 stage == Stage.ALLOCATED && server.overflowMarked() ? times : 0,
                 stage == Stage.FAILED ? times : 0,
                 stage == Stage.SHUTDOWN ? times : 0,
-                stage == Stage.DELETING ? times : 0);
+                stage == Stage.DELETING ? times : 0,
+                stage.isUnready() && server.displaced() ? times : 0,
+                stage == Stage.READY && server.displaced() ? times : 0);
     }
 
     public Counts plus(Counts other) {
@@ -33,7 +46,9 @@ public record Counts(
                 marked + other.marked,
                 failed + other.failed,
                 shutdown + other.shutdown,
-                deleting + other.deleting);
+                deleting + other.deleting,
+                displacedBooting + other.displacedBooting,
+                displacedReady + other.displacedReady);
     }
 
     /** Those that players have. They are never removed. */

@@ -6,9 +6,11 @@ import org.jspecify.annotations.Nullable;
  * A GameServer.
  *
  * @param setUid its owner, or null for an orphan
+ * @param displaced whether its node is draining
  * @param since when it began to boot or, once it is up, when it came up
  */
-public record Server(String revision, Stage stage, @Nullable String setUid, boolean overflowMarked, long since)
+public record Server(
+        String revision, Stage stage, @Nullable String setUid, boolean overflowMarked, boolean displaced, long since)
         implements Fact {
     /** A longer wait for a node was a wait for room, which says nothing about how long the game takes to boot. */
     private static final long ORDINARY_PLACEMENT_MILLIS = 10_000;
@@ -19,6 +21,8 @@ public record Server(String revision, Stage stage, @Nullable String setUid, bool
         boolean foundRoom = stage == Stage.BOOTING
                 && previous.stage == Stage.STARTING
                 && since - previous.since > ORDINARY_PLACEMENT_MILLIS;
-        return cameUp || foundRoom ? this : new Server(revision, stage, setUid, overflowMarked, previous.since);
+        return cameUp || foundRoom
+                ? this
+                : new Server(revision, stage, setUid, overflowMarked, displaced, previous.since);
     }
 }

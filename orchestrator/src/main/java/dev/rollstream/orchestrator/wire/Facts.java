@@ -78,7 +78,8 @@ public final class Facts {
         ObjectState state = new ObjectState();
         if (fact instanceof Server server) {
             ServerPhase phase = ServerPhase.valueOf(server.stage().name());
-            state.setServer(new ServerState(server.revision(), phase, server.setUid(), server.overflowMarked()));
+            state.setServer(new ServerState(
+                    server.revision(), phase, server.setUid(), server.overflowMarked(), server.displaced()));
             return new KnownObject("", "", state, server.since());
         } else if (fact instanceof ServerSet set) {
             state.setSet(new SetState(set.generation(), set.revision(), set.replicas(), set.settings(), set.closing()));
@@ -116,6 +117,7 @@ public final class Facts {
                     stage(server.getPhase()),
                     server.getSetUid(),
                     server.getOverflowMarked(),
+                    server.getDisplaced(),
                     since);
         } else if (pod != null) {
             return new Pod(

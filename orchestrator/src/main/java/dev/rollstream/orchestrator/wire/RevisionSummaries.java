@@ -69,7 +69,9 @@ final class RevisionSummaries {
                 counts.marked(),
                 counts.failed(),
                 counts.shutdown(),
-                counts.deleting());
+                counts.deleting(),
+                counts.displacedBooting(),
+                counts.displacedReady());
     }
 
     private static Counts counts(ServerCounts stored) {
@@ -81,7 +83,9 @@ final class RevisionSummaries {
                 stored.getMarked(),
                 stored.getFailed(),
                 stored.getShutdown(),
-                stored.getDeleting());
+                stored.getDeleting(),
+                stored.getDisplacedBooting(),
+                stored.getDisplacedReady());
     }
 
     private static List<MomentSpan> spans(Timeline timeline) {

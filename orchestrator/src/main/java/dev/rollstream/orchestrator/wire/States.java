@@ -32,7 +32,8 @@ public final class States {
                 status.message(),
                 status.fresh(),
                 status.deleting(),
-                fleet(status.figures()));
+                fleet(status.figures()),
+                null);
     }
 
     static Published fromAvro(RolloutState state) {

@@ -122,7 +122,8 @@ public final class Summaries {
                 pending.issuedAt(),
                 pending.attempts(),
                 pending.answered(),
-                pending.rejection());
+                pending.rejection(),
+                pending.refusal());
     }
 
     private static Outbox.Pending pending(PendingCommand stored) {
@@ -134,6 +135,7 @@ public final class Summaries {
                 stored.getIssuedAt(),
                 stored.getAttempts(),
                 stored.getAnswered(),
-                stored.getRejection());
+                stored.getRejection(),
+                stored.getRefusal());
     }
 }

@@ -107,7 +107,9 @@ class LedgerTest {
             List<String> uids = List.copyOf(truth.keySet());
             String uid =
                     uids.isEmpty() || random.nextInt(3) == 0 ? "s" + version : uids.get(random.nextInt(uids.size()));
-            Stage stage = truth.containsKey(uid) && random.nextInt(3) == 0 ? null : Stage.values()[random.nextInt(5)];
+            Stage stage = truth.containsKey(uid) && random.nextInt(3) == 0
+                    ? null
+                    : List.of(Stage.values()).get(random.nextInt(5));
             Sighting change = change(uid, version, stage);
             truth.compute(uid, (id, item) -> stage == null ? null : change.item());
             if (version > lastSnapshot || random.nextInt(3) > 0) {
@@ -139,7 +141,7 @@ class LedgerTest {
     }
 
     private static Sighting change(String uid, long version, Stage stage) {
-        Server server = stage == null ? null : new Server("r", stage, null, false, 0);
+        Server server = stage == null ? null : new Server("r", stage, null, false, false, 0);
         return new Sighting(0, Kind.SERVER, new Sighting.Item(uid, uid, version, server), null);
     }
 
