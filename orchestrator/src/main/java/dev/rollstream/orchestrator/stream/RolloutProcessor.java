@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** Feeds one partition's records and wall-clock time to its {@link Engine}. */
 @SuppressWarnings("NullAway.Init") // Kafka Streams calls init before anything else.
 final class RolloutProcessor implements Processor<String, byte[], String, byte[]> {
+    private static final long LONGEST_GATHERING_MILLIS = 500;
+
     private final Wiring wiring;
     private final MeterRegistry meters;
     private final DeadLetters deadLetters;
@@ -45,7 +47,7 @@ final class RolloutProcessor implements Processor<String, byte[], String, byte[]
                 context.getStateStore(RolloutTopology.OBJECTS), context.getStateStore(RolloutTopology.ROLLOUTS));
         engine = new Engine(storage, outputs, context.currentSystemTimeMs());
         alarm = null;
-        setAlarm();
+        setAlarm(0);
     }
 
     @Override
@@ -59,7 +61,10 @@ final class RolloutProcessor implements Processor<String, byte[], String, byte[]
                     record.key(),
                     deadLetters.of(source.topic(), source.partition(), source.offset(), record.value(), cause));
         }
-        setAlarm();
+        // A decision costs a transaction. Deciding after every event of a backlog would keep the backlog from ever
+        // clearing, so the later the events are, the more of them are gathered first.
+        long lateMillis = context.currentSystemTimeMs() - record.timestamp();
+        setAlarm(Math.min(lateMillis / 2, LONGEST_GATHERING_MILLIS));
     }
 
     private void feed(String topic, Record<String, byte[]> record)
@@ -82,9 +87,9 @@ final class RolloutProcessor implements Processor<String, byte[], String, byte[]
     }
 
     /** One punctuation at a time, and only when there is work: every punctuation costs a transaction. */
-    private void setAlarm() {
+    private void setAlarm(long notForMillis) {
         long now = context.currentSystemTimeMs();
-        long dueAt = Math.max(now + 1, engine.nextTickAt());
+        long dueAt = Math.max(now + Math.max(1, notForMillis), engine.nextTickAt());
         if (alarm != null && alarmAt <= dueAt) {
             return;
         }
@@ -96,7 +101,7 @@ final class RolloutProcessor implements Processor<String, byte[], String, byte[]
     private void ring(long now) {
         cancelAlarm();
         engine.tick(now);
-        setAlarm();
+        setAlarm(0);
     }
 
     private void cancelAlarm() {

@@ -55,8 +55,10 @@ public final class StreamsWorker implements KafkaSupervisor.Worker {
 
     private static Map<String, Object> config(KafkaSession session, Path stateDir, @Nullable String instanceId) {
         Map<String, Object> config = new HashMap<>();
-        // Every moment from an event to its command costs Ready servers, and the transaction is most of that time.
-        config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 30);
+        // The processor asks for a commit whenever someone waits for one. The interval is for the journal alone.
+        config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 1_000);
+        // A transaction's first batch is often sent back to wait for the last commit. Batches behind it would fail.
+        config.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, 1);
         config.put(StreamsConfig.POLL_MS_CONFIG, 10);
         config.put(ProducerConfig.LINGER_MS_CONFIG, 0);
         config.put(StreamsConfig.RETRY_BACKOFF_MS_CONFIG, 10);

@@ -41,11 +41,14 @@ final class TopicOutputs implements Outputs {
     public void command(RolloutKey key, Command command) {
         meters.counter("rollstream.commands.issued").increment();
         send(Topic.COMMANDS, key.toString(), new CommandMessage(command, null));
+        // Every moment from an event to its command costs Ready servers.
+        context.commit();
     }
 
     @Override
     public void state(RolloutKey key, @Nullable RolloutState state) {
         send(Topic.STATE, key.toString(), state);
+        context.commit();
     }
 
     @Override
