@@ -65,6 +65,14 @@ final class Census {
         return Math.min(tally.ready, Math.max(0, surplus));
     }
 
+    /** The same, had Agones just started all that the set has ordered. */
+    int doomedOnceFilled(CachedSet set, int replicas) {
+        int unstarted = yetToStart(set, set.replicas());
+        Tally tally = tally(set);
+        int surplus = tally.idle + unstarted - Math.max(0, replicas - tally.held);
+        return Math.min(tally.ready, Math.max(0, surplus));
+    }
+
     int undoomedReady() {
         return fleet.ready
                 - sets.values().stream()

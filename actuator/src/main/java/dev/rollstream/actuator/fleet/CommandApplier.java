@@ -90,7 +90,7 @@ public final class CommandApplier {
     private Verdict run(Fleet fleet, @Nullable CachedRollout rollout, CommandAction action, Instant now) {
         return switch (Action.of(action)) {
             case OPEN_SET -> new SetOpener(fleet, requireNonNull(rollout)).open(requireNonNull(action.getOpenSet()));
-            case SCALE_SET -> new SetChanger(fleet).scale(requireNonNull(action.getScaleSet()), watchesHealthy);
+            case SCALE_SET -> new SetChanger(fleet).scale(requireNonNull(action.getScaleSet()), watchesHealthy, now);
             case CONFIGURE_SET ->
                 new SetChanger(fleet).configure(requireNonNull(action.getConfigureSet()), requireNonNull(rollout));
             case CLOSE_SET -> new SetChanger(fleet).close(requireNonNull(action.getCloseSet()));

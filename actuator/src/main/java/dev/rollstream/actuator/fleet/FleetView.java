@@ -1,5 +1,6 @@
 package dev.rollstream.actuator.fleet;
 
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -20,6 +21,9 @@ public final class FleetView {
 
     /** The uids of deleting servers that still had a pod in this round of repairs. */
     final Set<String> seenWithPod = new HashSet<>();
+
+    /** When a shrinking was first put off because Agones may be starting servers of the set, by "uid/generation". */
+    final Map<String, Instant> unfilledSince = new LinkedHashMap<>();
 
     boolean setsInDoubt;
 

@@ -2,6 +2,9 @@ package dev.rollstream.actuator.fleet;
 
 import dev.rollstream.schemas.avro.ScaleSet;
 import dev.rollstream.schemas.avro.SetRef;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 /** Scales, configures and closes the sets that exist. */
 record SetChanger(Fleet fleet) {
 
-    Verdict scale(ScaleSet order, BooleanSupplier watchesHealthy) {
+    private static final Duration FILL_PATIENCE = Duration.ofSeconds(30);
+
+    Verdict scale(ScaleSet order, BooleanSupplier watchesHealthy, Instant now) {
         int replicas = order.getReplicas();
         if (replicas < 0) {
             return Verdict.refused("expected 0 or more replicas, and found " + replicas);
@@ -29,7 +34,8 @@ record SetChanger(Fleet fleet) {
         if (replicas < set.replicas() && !watchesHealthy.getAsBoolean()) {
             return CommandApplier.blind();
         }
-        Optional<Verdict> objection = replicas > set.replicas() ? checkGrowth(set, order) : checkShrinking(set, order);
+        Optional<Verdict> objection =
+                replicas > set.replicas() ? checkGrowth(set, order) : checkShrinking(set, order, now);
         return objection.orElseGet(() -> Verdict.of(
                 fleet.writeSet(() -> fleet.cluster().scaleSet(fleet.key(), set, replicas)),
                 "scale set " + set.name() + " to " + replicas,
@@ -80,9 +86,35 @@ record SetChanger(Fleet fleet) {
                 census, census.yetToStart(set, order.getReplicas()) - census.yetToStart(set, set.replicas()), limit);
     }
 
-    private Optional<Verdict> checkShrinking(CachedSet set, ScaleSet order) {
+    /**
+     * Agones may have started a server that our watch has not shown yet, and then takes any idle one for it. So what a
+     * set has ordered counts as started, until Agones has had so long that it evidently cannot start it.
+     */
+    private Optional<Verdict> checkShrinking(CachedSet set, ScaleSet order, Instant now) {
         Census census = fleet.settledCensus();
-        int newlyDoomed = census.doomed(set, order.getReplicas()) - census.doomed(set, set.replicas());
+        Optional<Verdict> asSeen = belowFloor(census, set, order, census.doomed(set, order.getReplicas()));
+        if (asSeen.isPresent()) {
+            return asSeen;
+        }
+        return belowFloor(census, set, order, census.doomedOnceFilled(set, order.getReplicas()))
+                .filter(objection ->
+                        now.isBefore(unfilledSince(census, set, now).plus(FILL_PATIENCE)));
+    }
+
+    private Instant unfilledSince(Census census, CachedSet set, Instant now) {
+        Map<String, Instant> since = fleet.view().unfilledSince;
+        since.keySet()
+                .retainAll(
+                        census.openSets().stream().map(SetChanger::generationOf).toList());
+        return since.computeIfAbsent(generationOf(set), unused -> now);
+    }
+
+    private static String generationOf(CachedSet set) {
+        return set.uid() + "/" + set.state().getGeneration();
+    }
+
+    private static Optional<Verdict> belowFloor(Census census, CachedSet set, ScaleSet order, int doomed) {
+        int newlyDoomed = doomed - census.doomed(set, set.replicas());
         int left = census.undoomedReady() - newlyDoomed;
         return newlyDoomed > 0 && left < order.getMustLeaveReady()
                 ? Optional.of(

@@ -69,24 +69,34 @@ class SetChangerTest {
 
     @Test
     void assumesThatAgonesTakesReadyServersFirst() {
+        cluster.addServers(2, "new", BOOTING, "a");
         Bench actuator = new Bench(cluster);
 
-        assertThat(actuator.result(scale("a", 1, 6, null, 4)).getDetail())
-                .isEqualTo("expected to leave 4 Ready servers, and set a at 6 could have left 3");
-        assertThat(actuator.outcome(scale("a", 1, 7, null, 4))).isEqualTo(APPLIED);
+        assertThat(actuator.result(scale("a", 1, 8, null, 4)).getDetail())
+                .isEqualTo("expected to leave 4 Ready servers, and set a at 8 could have left 3");
+        assertThat(actuator.outcome(scale("a", 1, 9, null, 4))).isEqualTo(APPLIED);
     }
 
     @Test
-    void shrinkingThatDoomsNobodyIsAllowedBelowTheFloor() {
-        assertThat(new Bench(cluster).outcome(scale("a", 1, 8, null, 100))).isEqualTo(APPLIED);
+    void serversThatASetHasOrderedCountAsStartedUntilAgonesEvidentlyCannotStartThem() {
+        Bench actuator = new Bench(cluster);
+        Command shrink = scale("a", 1, 8, null, 100);
+        shrink.setExpiresAt(Bench.NOW.plusSeconds(60));
+
+        assertThat(Stream.of(0, 29, 30)
+                        .map(seconds -> actuator.apply(shrink, Bench.NOW.plusSeconds(seconds))
+                                .orElseThrow()
+                                .getOutcome()))
+                .containsExactly(REFUSED, REFUSED, APPLIED);
     }
 
     @Test
     void aShrinkingWhoseReplyWasLostStillCountsAgainstTheFloor() {
+        cluster.addServers(2, "new", BOOTING, "a");
         cluster.addServers(3, "old", READY, null);
         Bench actuator = new Bench(cluster);
         cluster.repliesAreLost = true;
-        assertThat(actuator.outcome(scale("a", 1, 5, null, 5))).isEqualTo(Outcome.FAILED);
+        assertThat(actuator.outcome(scale("a", 1, 7, null, 5))).isEqualTo(Outcome.FAILED);
         cluster.repliesAreLost = false;
 
         assertThat(actuator.outcome(retire("old", RetireGroup.READY, 0, 5))).isEqualTo(REFUSED);
