@@ -136,8 +136,10 @@ public final class Decider {
     }
 
     private void bury() {
-        if (timers.goneSince() == 0) {
+        if (timers.goneSince() == 0 || memory.outbox().awaitsRelease()) {
             steps.add(new Step(Action.Task.RELEASE, "the rollout is gone, and its stored templates are not needed"));
+        }
+        if (timers.goneSince() == 0) {
             timers = new Memory.Timers(0, 0, 0, now);
             progress = null;
             published = null;

@@ -1,5 +1,6 @@
 package dev.rollstream.orchestrator.fleet;
 
+import dev.rollstream.orchestrator.plan.Action;
 import dev.rollstream.orchestrator.plan.Step;
 import dev.rollstream.orchestrator.view.FleetSpec;
 import dev.rollstream.orchestrator.view.Timeline;
@@ -56,6 +57,7 @@ public record Outbox(List<Pending> pending, long issued) {
     Outbox hearing(Input.Answered answer) {
         return new Outbox(
                 pending.stream()
+                        .filter(entry -> !settles(entry, answer))
                         .map(entry -> entry.commandId.equals(answer.commandId()) ? answered(entry, answer) : entry)
                         .toList(),
                 issued);
@@ -104,6 +106,11 @@ public record Outbox(List<Pending> pending, long issued) {
                 .findFirst();
     }
 
+    /** Whether the clean-up after a rollout that is gone has been asked for, and is not known to be done. */
+    boolean awaitsRelease() {
+        return find(Action.Task.RELEASE.slot(), 0) != null;
+    }
+
     long wakeAt() {
         return pending.stream().mapToLong(Pending::retryAt).min().orElse(Timeline.NEVER);
     }
@@ -116,6 +123,14 @@ public record Outbox(List<Pending> pending, long issued) {
             }
         }
         return null;
+    }
+
+    /** No event shows that a gone rollout's templates have been deleted, so there alone the answer ends the asking. */
+    private static boolean settles(Pending entry, Input.Answered answer) {
+        return entry.commandId.equals(answer.commandId())
+                && entry.generation == 0
+                && entry.slot.equals(Action.Task.RELEASE.slot())
+                && (answer.verdict() == Input.Verdict.APPLIED || answer.verdict() == Input.Verdict.NEEDLESS);
     }
 
     private static Pending answered(Pending entry, Input.Answered answer) {
