@@ -43,8 +43,12 @@ public record Aim(Mode mode, int newIdle, int oldIdle, int leftToPlayers, int mu
         Cohort target = situation.target();
         // A stable revision that cannot boot loses its places, but gets them back if the target does no better.
         int forfeited = target.isFailing() ? 0 : situation.progress().forfeited();
-        int givenUp = situation.isAccepted() ? Math.max(roomToMake(budget, target), forfeited) : 0;
-        int oldIdle = Math.max(0, situation.attainable() - givenUp);
+        int mustLeaveReady =
+                Math.max(0, situation.attainable() - (situation.isAccepted() ? roomToMake(budget, target) : 0));
+        // Only places are forfeited, never Ready servers: the ones that seemed stuck may have been slow, or seen late.
+        int oldReady = situation.census().sumOfOld(Cohort::safeReady);
+        int oldIdle = Math.min(
+                mustLeaveReady, Math.max(oldReady, situation.attainable() - (situation.isAccepted() ? forfeited : 0)));
 
         int onTrial = situation.fallback().isPresent()
                 ? budget.surge() + Math.max(budget.surge() == 0 ? budget.unavailable() : 0, forfeited)
@@ -59,7 +63,7 @@ public record Aim(Mode mode, int newIdle, int oldIdle, int leftToPlayers, int mu
 
         String why = "no server of " + target.revision() + " has proved itself, so older ones keep " + oldIdle + " of "
                 + budget.spare() + " spare" + (oldIdle < budget.spare() ? ", and give up the rest to make room" : "");
-        return new Aim(Mode.TRIAL, newIdle, oldIdle, 0, oldIdle, why);
+        return new Aim(Mode.TRIAL, newIdle, oldIdle, 0, mustLeaveReady, why);
     }
 
     private static int roomToMake(Budget budget, Cohort target) {
