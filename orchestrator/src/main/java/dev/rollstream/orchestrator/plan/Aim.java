@@ -81,8 +81,12 @@ public record Aim(Mode mode, int newIdle, int oldIdle, int leftToPlayers, int mu
         int newIdle = Math.min(
                 situation.budget().spare() + situation.surgeForDrains(),
                 Math.max(situation.headroom(), target.all().idle()));
-        boolean backfill =
-                oldIdle > 0 && situation.isAiling() && situation.fallback().isPresent();
+        // A crash loop has its good moments. Closing the stable set in each would open it again seconds later.
+        boolean backfill = oldIdle > 0
+                && situation
+                        .fallback()
+                        .filter(stable -> situation.isAiling() || (stable.open() != null && target.isFailing()))
+                        .isPresent();
 
         String why = "the floor is " + floor + " and " + target.revision() + " covers " + target.covered() + " ("
                 + target.seasoned() + " Ready, " + target.refilling() + " refilling, "
