@@ -106,6 +106,10 @@ public final class VirtualCluster {
         refusals.put(image, message);
     }
 
+    public void accept(String image) {
+        refusals.remove(image);
+    }
+
     public Optional<String> refusalOf(String image) {
         return Optional.ofNullable(refusals.get(image));
     }

@@ -1,0 +1,172 @@
+package dev.rollstream.sim.disorder;
+
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollstream.schemas.avro.Phase;
+import dev.rollstream.sim.agones.Behaviour;
+import java.util.HashSet;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+/** Inputs on which a simpler rule sticks, or empties the buffer. */
+class CornersTest extends ClosedLoop {
+    @Test
+    void aFleetWithLessRoomThanReplicasFinishes() {
+        simulation.setRoom(1);
+        create(Manifest.ofReplicas(2));
+
+        release("v1");
+        settle();
+
+        assertThat(ready("v1")).isEqualTo(1);
+        assertThat(census.idle("v0")).isZero();
+    }
+
+    @Test
+    void aReleaseThatOvertakesAnotherKeepsAllReady() {
+        create(Manifest.ofReplicas(4).withBudgets("1", "0"));
+        release("v1");
+        pass(12);
+
+        apply(spec.withImage("v2"));
+        settle();
+
+        assertThat(ready("v2")).isEqualTo(4);
+        assertThat(score().lowestReady()).isEqualTo(4);
+    }
+
+    @Test
+    void theStableVersionReplacesAMatchWhileAReleaseNeverBoots() {
+        create(Manifest.ofReplicas(2));
+        allocate(2);
+        release("v1", Behaviour.hangs());
+        pass(30);
+
+        players.endMatches(1);
+        pass(15);
+
+        assertThat(ready("v0")).isEqualTo(1);
+    }
+
+    @Test
+    void aScaleDownInMidRolloutKeepsTheNewFloor() {
+        agones.quirks().readyVictimsFirst(true);
+        create(Manifest.ofReplicas(100));
+        release("v1");
+        pass(12);
+
+        apply(spec.withReplicas(20));
+        settle();
+
+        assertThat(score().lowestReady()).isGreaterThanOrEqualTo(15);
+        assertThat(ready("v1")).isEqualTo(20);
+    }
+
+    @Test
+    void aReleaseThatCrashesNeverBecomesStableAndTheStableSetDoesNotFlap() {
+        create(Manifest.ofReplicas(6));
+        Set<String> stableSets = new HashSet<>();
+        world.cluster().sets().listen(change -> {
+            if (change.before() == null && change.latest().template().image().equals("v0")) {
+                stableSets.add(change.latest().uid());
+            }
+        });
+        release("v1", bootsIn(10).crashingAfter(ofSeconds(3)));
+        pass(90);
+
+        release("v1");
+        pass(900);
+
+        assertThat(stableSets).hasSize(1);
+        assertThat(score().lowestReady()).isGreaterThanOrEqualTo(5);
+        assertThat(score().oldVersionBoots()).isZero();
+        assertThat(simulation.referee().states())
+                .noneMatch(state -> "v1".equals(state.getFleet().getStableRevision()));
+        assertThat(status().getPhase()).isEqualTo(Phase.Stalled);
+        assertThat(status().getMessage()).contains("crashed after getting Ready", "v0 keeps the floor of 5");
+    }
+
+    @Test
+    void noPlayerIsRefusedWhenOnlySevenInTenNewServersBoot() {
+        create(Manifest.ofBuffer(40));
+        players.startTraffic(1, ofSeconds(60));
+        pass(90);
+
+        release("v1", bootsIn(10).onlySometimes(0.7));
+        pass(900);
+
+        assertThat(score().allocations()).isGreaterThanOrEqualTo(900);
+        assertThat(score().failedAllocations()).isZero();
+    }
+
+    @Test
+    void theFixForAVersionThatNeverBootedStartsAllAtOnce() {
+        agones.setBehaviour("v0", Behaviour.hangs());
+        apply(Manifest.ofReplicas(40).withBudgets("0", "25%"));
+        pass(180);
+
+        release("v1");
+        pass(15);
+
+        assertThat(ready("v1")).isEqualTo(40);
+    }
+
+    @Test
+    void theFixForAStableVersionThatNoLongerBootsStartsAllAtOnce() {
+        create(Manifest.ofReplicas(40).withBudgets("0", "25%"));
+        agones.setBehaviour("v0", Behaviour.cannotBePulled());
+        allocate(40);
+        players.endMatches(40);
+        pass(180);
+
+        release("v1");
+        pass(15);
+
+        assertThat(ready("v1")).isEqualTo(40);
+    }
+
+    @Test
+    void stableServersThatSeemedStuckAreKeptOnceTheyAreReady() {
+        create(Manifest.ofReplicas(2));
+        agones.setBehaviour("v0", bootsIn(40));
+        apply(spec.withReplicas(10));
+        pass(30);
+        world.cluster().refuse("v1", "not yet");
+        release("v1");
+        pass(15);
+        assertThat(ready("v0")).isEqualTo(10);
+
+        world.cluster().accept("v1");
+        release("v1", bootsIn(15));
+        await(() -> ready("v1") > 0, 90);
+
+        assertThat(score().lowestReady()).isEqualTo(10);
+    }
+
+    @Test
+    void aLargeBusyFleetFinishesAndStartsNoOldServerOnceANewOneIsReady() {
+        create(Manifest.ofReplicas(3460).withBudgets("10%", "10%"));
+        allocate(3220);
+        turnOver();
+        pass(30);
+        release("v1");
+        await(() -> ready("v1") > 0, 30);
+        assertThat(score().failedAllocations()).isZero();
+        pass(1);
+
+        release("v1");
+        await(() -> status().getPhase() == Phase.Draining, 120);
+        assertThat(census.idle("v0")).isZero();
+        await(() -> status().getPhase() == Phase.Complete, 900);
+
+        assertThat(score().oldVersionBoots()).isZero();
+        assertThat(score().failedAllocations()).isZero();
+    }
+
+    private void turnOver() {
+        players.endMatches(5);
+        allocate(5);
+        world.after(1_000, this::turnOver);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.rollstream.sim.disorder;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+class DisorderTest {
+    private static final String CI_SEEDS = "1-1500";
+    private static final int TRACES_SHOWN = 3;
+
+    @Test
+    void everySeedKeepsEveryInvariant() {
+        Seeds seeds = Seeds.parse(System.getProperty("seeds", CI_SEEDS));
+        long began = System.nanoTime();
+
+        Seeds.Totals totals = seeds.play();
+
+        totals.counts().forEach((what, times) -> System.out.printf("%,12d  %s%n", times, what));
+        System.out.printf(
+                "%,d seeds in %d s, %d failed%n",
+                seeds.count(),
+                Duration.ofNanos(System.nanoTime() - began).toSeconds(),
+                totals.failures().size());
+        assertThat(seeds.count()).isPositive();
+        assertThat(totals.failures().keySet())
+                .withFailMessage(() -> "failed: " + totals.failures().keySet() + "\n\n"
+                        + totals.failures().values().stream()
+                                .limit(TRACES_SHOWN)
+                                .collect(Collectors.joining("\n\n")))
+                .isEmpty();
+        if (seeds.count() >= Seeds.parse(CI_SEEDS).count()) {
+            assertThat(Fault.values())
+                    .allSatisfy(fault -> assertThat(totals.counts()).containsKey("fault " + fault));
+        }
+    }
+
+    @Test
+    void theSameSeedGivesTheSameRun() {
+        for (long seed = 1; seed <= 10; seed++) {
+            assertThat(traceOf(seed)).isEqualTo(traceOf(seed)).isNotEqualTo(traceOf(seed + 1));
+        }
+    }
+
+    private static String traceOf(long seed) {
+        var story = new Story(seed);
+        story.play();
+        return story.world().trace().last(Integer.MAX_VALUE)
+                + story.world().cluster().version();
+    }
+}

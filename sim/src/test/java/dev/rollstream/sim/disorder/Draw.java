@@ -1,0 +1,96 @@
+package dev.rollstream.sim.disorder;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
+import dev.rollstream.sim.agones.Behaviour;
+import dev.rollstream.sim.virtual.VirtualCluster;
+import java.util.List;
+import java.util.Random;
+
+/** Draws the parts of a {@link Story}. Fleets are small, since that is where rounding bites, and a seed must be cheap. */
+final class Draw {
+    /** What a release does. */
+    enum Quality {
+        GOOD,
+        HANGS,
+        HANGS_UNTIL_UNHEALTHY,
+        CANNOT_BE_PULLED,
+        BOOTS_SOMETIMES,
+        CRASHES_ONCE_READY,
+        REFUSED
+    }
+
+    private final Random random;
+
+    Draw(Random random) {
+        this.random = random;
+    }
+
+    boolean oneIn(int times) {
+        return random.nextInt(times) == 0;
+    }
+
+    int between(int least, int most) {
+        return least + random.nextInt(most - least + 1);
+    }
+
+    <T> T oneOf(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+
+    Manifest fleet() {
+        Manifest spec = Manifest.ofReplicas(0);
+        spec = strategy(size(oneIn(2) ? spec : spec.withBuffer("1", 1, 1)));
+        spec = oneIn(4) ? spec.withMinReadySeconds(between(1, 15)) : spec;
+        return oneIn(5) ? spec.withOverflow() : spec;
+    }
+
+    Manifest size(Manifest spec) {
+        int size = oneIn(30) ? between(13, 40) : oneIn(3) ? between(1, 3) : between(2, 12);
+        if (spec.buffer() == null) {
+            return spec.withReplicas(oneIn(15) ? 0 : size);
+        }
+        int most = size + (oneIn(3) ? between(0, 5) : 100);
+        return spec.withBuffer(oneIn(4) ? oneOf(List.of("10%", "30%", "50%")) : Integer.toString(size), size, most);
+    }
+
+    Manifest strategy(Manifest spec) {
+        if (oneIn(10)) {
+            return spec.withRecreate();
+        }
+        List<String> amounts = List.of("0", "1", "3", "10%", "25%", "25%", "50%", "99%");
+        String surge = oneOf(amounts);
+        return spec.withBudgets(surge, oneOf(surge.equals("0") ? amounts.subList(1, amounts.size()) : amounts));
+    }
+
+    Quality quality() {
+        return oneIn(3) ? Quality.GOOD : oneOf(List.of(Quality.values()));
+    }
+
+    Behaviour behaviour(Quality quality) {
+        int slowest = between(1_000, 10_000);
+        int fastest = oneIn(2) ? slowest : slowest / 3;
+        Behaviour boots = Behaviour.bootsIn(unused -> ofMillis(between(fastest, slowest)));
+        return switch (quality) {
+            case GOOD, REFUSED -> boots;
+            case HANGS -> Behaviour.hangs();
+            case HANGS_UNTIL_UNHEALTHY -> Behaviour.hangs().unhealthyIfHungFor(ofSeconds(between(15, 40)));
+            case CANNOT_BE_PULLED -> Behaviour.cannotBePulled();
+            case BOOTS_SOMETIMES ->
+                boots.onlySometimes(between(2, 8) / 10.0).unhealthyIfHungFor(oneIn(2) ? null : ofSeconds(30));
+            case CRASHES_ONCE_READY -> boots.crashingAfter(ofSeconds(between(3, 15)));
+        };
+    }
+
+    void quirks(VirtualCluster cluster) {
+        cluster.agones()
+                .quirks()
+                .setLag(ofMillis(oneIn(4) ? between(100, 1_000) : 50))
+                .deletionLag(ofMillis(oneIn(4) ? between(100, 2_000) : 0))
+                .gracePeriod(ofSeconds(oneIn(6) ? between(5, 30) : 1))
+                .readyVictimsFirst(oneIn(2))
+                .setStatus(oneIn(4));
+        cluster.setCollectorPace(2, ofMillis(oneIn(5) ? 3_000 : 100));
+    }
+}

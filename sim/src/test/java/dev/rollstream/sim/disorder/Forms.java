@@ -1,0 +1,99 @@
+package dev.rollstream.sim.disorder;
+
+import dev.rollstream.actuator.fleet.CachedRollout;
+import dev.rollstream.actuator.fleet.CachedServer;
+import dev.rollstream.actuator.fleet.CachedSet;
+import dev.rollstream.actuator.fleet.PublishedStatus;
+import dev.rollstream.schemas.avro.FleetRolloutState;
+import dev.rollstream.schemas.avro.FleetStatus;
+import dev.rollstream.schemas.avro.PodState;
+import dev.rollstream.schemas.avro.RecordedStatus;
+import dev.rollstream.schemas.avro.RolloutState;
+import dev.rollstream.schemas.avro.ServerPhase;
+import dev.rollstream.schemas.avro.ServerState;
+import dev.rollstream.schemas.avro.SetState;
+import dev.rollstream.sim.agones.SimPod;
+import dev.rollstream.sim.agones.SimServer;
+import dev.rollstream.sim.agones.SimSet;
+import java.time.Instant;
+import java.util.List;
+
+/** The model's objects, reduced as ingest and the actuator reduce real ones. */
+final class Forms {
+    private Forms() {}
+
+    static FleetRolloutState state(SimRollout rollout) {
+        Manifest spec = rollout.spec();
+        return new FleetRolloutState(
+                rollout.generation(),
+                spec.image(),
+                List.of(spec.image()),
+                spec.replicas(),
+                spec.buffer(),
+                spec.strategy().recreate(),
+                spec.strategy().maxSurge(),
+                spec.strategy().maxUnavailable(),
+                spec.strategy().minReadySeconds(),
+                spec.settings(),
+                spec.overflow(),
+                rollout.claimed(),
+                rollout.deleting(),
+                rollout.status() == null ? null : recorded(rollout.status()),
+                null);
+    }
+
+    static SetState state(SimSet set) {
+        return new SetState(set.generation(), set.template().revision(), set.replicas(), set.settings(), set.closing());
+    }
+
+    static ServerState state(SimServer server) {
+        ServerPhase phase = switch (server.stage()) {
+            case STARTING -> ServerPhase.STARTING;
+            case SCHEDULED -> ServerPhase.BOOTING;
+            case READY -> ServerPhase.READY;
+            case RESERVED -> ServerPhase.RESERVED;
+            case ALLOCATED -> ServerPhase.ALLOCATED;
+            case UNHEALTHY -> ServerPhase.FAILED;
+            case SHUTDOWN -> ServerPhase.SHUTDOWN;
+            case DELETING -> ServerPhase.DELETING;
+        };
+        return new ServerState(
+                server.template().revision(),
+                phase,
+                server.setUid(),
+                server.overflow() == SimServer.Overflow.BY_ROLLSTREAM,
+                false);
+    }
+
+    static PodState state(SimPod pod) {
+        return new PodState(
+                pod.template().revision(), pod.placed(), pod.unschedulable(), pod.terminating(), pod.waitingReason());
+    }
+
+    static CachedRollout cached(SimRollout rollout) {
+        PublishedStatus status =
+                rollout.status() == null ? null : PublishedStatus.of(rollout.status(), rollout.conditions());
+        return new CachedRollout(rollout.uid(), rollout.version(), state(rollout), status);
+    }
+
+    static CachedSet cached(SimSet set) {
+        return new CachedSet(set.uid(), set.name(), set.version(), state(set));
+    }
+
+    static CachedServer cached(SimServer server) {
+        Instant deletedAt = server.deletedAt() == null ? null : Instant.ofEpochMilli(server.deletedAt());
+        return new CachedServer(server.uid(), server.name(), server.version(), state(server), deletedAt);
+    }
+
+    private static RecordedStatus recorded(RolloutState status) {
+        FleetStatus fleet = status.getFleet();
+        return new RecordedStatus(
+                status.getUpdatedAt(),
+                fleet.getTargetRevision(),
+                fleet.getStableRevision(),
+                fleet.getStartedAt(),
+                fleet.getReadyAtStart(),
+                fleet.getRoomAtStart(),
+                fleet.getLowestReady());
+    }
+}

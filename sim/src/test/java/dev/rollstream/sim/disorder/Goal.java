@@ -1,0 +1,93 @@
+package dev.rollstream.sim.disorder;
+
+import dev.rollstream.schemas.avro.FleetStatus;
+import dev.rollstream.schemas.avro.Phase;
+import dev.rollstream.schemas.avro.RolloutState;
+import dev.rollstream.sim.agones.Census;
+import dev.rollstream.sim.agones.SimServer;
+import dev.rollstream.sim.agones.SimSet;
+import dev.rollstream.sim.agones.Stage;
+import java.util.List;
+import java.util.Optional;
+
+/** What the cluster and the status look like once a rollout has got what it asked for. */
+record Goal(Surroundings world, Kafka kafka, Truth truth, int room) {
+    /** Empty once it is reached. Matches may still be playing. */
+    Optional<String> whatIsMissing() {
+        SimRollout rollout = world.rollout().get().orElse(null);
+        if (rollout == null || rollout.deleting()) {
+            return leftovers();
+        }
+        return servers(rollout.spec()).or(() -> sets(rollout.spec())).or(() -> status(rollout));
+    }
+
+    private Optional<String> leftovers() {
+        Census census = world.census();
+        if (census.total() > census.held() || world.cluster().sets().size() > 0) {
+            return Optional.of("it is deleted, and sets, or servers with no match, are left");
+        }
+        boolean remembered = world.rollout().get().isPresent() || !kafka.states.isEmpty() || leavesTemplates();
+        return unless(census.held() > 0 || !remembered, "it is deleted, and its resource, state or templates are left");
+    }
+
+    /** Nothing watches templates, so only Kafka knows of those of a rollout of which all else is gone. */
+    private boolean leavesTemplates() {
+        return !world.rollout().templates().isEmpty()
+                && !world.faults().struck().containsKey(Fault.KAFKA_LOST);
+    }
+
+    private Optional<String> servers(Manifest spec) {
+        Census census = world.census();
+        int spare = truth.limits(spec).spare();
+        int ready = Math.min(spare, room - census.held());
+        return unless(census.idle() == census.idle(spec.image()), "old idle servers are left")
+                .or(() -> unless(census.idle() == spare, "the idle servers are not as many as are spare"))
+                .or(() -> unless(census.count(Stage.READY) == ready, "too few servers are Ready"))
+                .or(() -> unless(census.total() == census.live(), "failed or dying servers are left"));
+    }
+
+    private Optional<String> sets(Manifest spec) {
+        List<SimSet> sets = world.cluster().sets().list();
+        if (sets.size() != 1
+                || sets.get(0).closing()
+                || !sets.get(0).template().image().equals(spec.image())) {
+            return Optional.of("the target's set is not the only one");
+        }
+        return unless(sets.get(0).settings().equals(spec.settings()), "the set has other settings than the spec")
+                .or(() -> unless(
+                        !spec.overflow()
+                                || world.players().matches().stream()
+                                        .map(world.cluster().servers()::current)
+                                        .noneMatch(server -> server.stage() == Stage.ALLOCATED
+                                                && server.overflow() == SimServer.Overflow.NONE
+                                                && !server.template().image().equals(spec.image())),
+                        "an old match lacks the overflow marks"));
+    }
+
+    private Optional<String> status(SimRollout rollout) {
+        RolloutState status = rollout.status();
+        if (!rollout.claimed() || status == null || status.getObservedGeneration() != rollout.generation()) {
+            return Optional.of("it has no finalizer, or no status for its generation");
+        }
+        Census census = world.census();
+        FleetStatus fleet = status.getFleet();
+        Phase phase = census.held() > census.held(rollout.spec().image()) ? Phase.Draining : Phase.Complete;
+        boolean waitsForRoom =
+                census.idle() > census.count(Stage.READY) && status.getMessage().contains("Unschedulable");
+        boolean counted = fleet.getReplicas() == census.live()
+                && fleet.getReadyReplicas() == census.count(Stage.READY)
+                && fleet.getAllocatedReplicas() == census.count(Stage.ALLOCATED)
+                && fleet.getReservedReplicas() == census.count(Stage.RESERVED)
+                && fleet.getRevisions().stream().allMatch(row -> row.getLeaving() == 0);
+        return unless(
+                        status.getFresh() && (status.getPhase() == phase || waitsForRoom),
+                        "the status is stale, or has the wrong phase")
+                .or(() -> unless(counted, "the status has the wrong counts"))
+                .or(() ->
+                        unless(status.equals(kafka.states.get(SimRollout.KEY)), "rollout-state and the status differ"));
+    }
+
+    private static Optional<String> unless(boolean holds, String otherwise) {
+        return holds ? Optional.empty() : Optional.of(otherwise);
+    }
+}

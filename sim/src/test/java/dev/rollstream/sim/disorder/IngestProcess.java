@@ -1,0 +1,153 @@
+package dev.rollstream.sim.disorder;
+
+import dev.rollstream.ingest.observation.ClusterObserver;
+import dev.rollstream.ingest.observation.Outgoing;
+import dev.rollstream.ingest.observation.Reduced;
+import dev.rollstream.ingest.observation.Scope;
+import dev.rollstream.resources.Seen;
+import dev.rollstream.schemas.avro.Chore;
+import dev.rollstream.schemas.avro.NodeState;
+import dev.rollstream.schemas.avro.ObjectKind;
+import dev.rollstream.sim.agones.Change;
+import dev.rollstream.sim.agones.Store;
+import dev.rollstream.sim.agones.Stored;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+
+/** The real {@link ClusterObserver}, between the model's watches and the topics. */
+final class IngestProcess {
+    private static final Scope SCOPE = new Scope(SimRollout.KEY.cluster(), Set.of());
+    private static final Informer.Weakness WEAKNESS = new Informer.Weakness(Fault.WATCH_DROPPED_EVENTS, null);
+    private static final int TICK_MILLIS = 2_000;
+    private static final int LONGEST_DOWNTIME_MILLIS = 60_000;
+
+    /** Small, so that an outage overflows it. */
+    private static final int CAPACITY = 200;
+
+    private final Surroundings world;
+    private final Kafka kafka;
+    private final Map<ObjectKind, Informer<?>> informers = new EnumMap<>(ObjectKind.class);
+    private ClusterObserver observer;
+    private boolean inSession;
+
+    IngestProcess(Surroundings world, Kafka kafka) {
+        this.world = world;
+        this.kafka = kafka;
+        informers.put(
+                ObjectKind.ROLLOUT,
+                Informer.ofRollouts(
+                        world, WEAKNESS, new Relay<>(ObjectKind.ROLLOUT, it -> Reduced.of(Forms.state(it)))));
+        watch(ObjectKind.SET, world.cluster().sets(), it -> Reduced.of(Forms.state(it)));
+        watch(ObjectKind.SERVER, world.cluster().servers(), it -> Reduced.of(Forms.state(it)));
+        watch(
+                ObjectKind.POD,
+                world.cluster().pods(),
+                it -> Reduced.of(Forms.state(it), Objects.requireNonNullElse(it.node(), "")));
+        watch(ObjectKind.NODE, world.cluster().nodes(), it -> Reduced.of(new NodeState(it.ready())));
+        kafka.commands.read(order -> {
+            if (inSession && order.command().getAction().getChore() == Chore.RESEND_SNAPSHOTS) {
+                observer.resend(SimRollout.KEY);
+                publish();
+            }
+        });
+        start();
+        tick();
+    }
+
+    void stopFor(long millis) {
+        observer = null;
+        inSession = false;
+        informers.values().forEach(Informer::stop);
+        world.after(millis, this::start);
+    }
+
+    /** The next tick that finds Kafka up begins a new one. */
+    void loseSession() {
+        inSession = false;
+    }
+
+    private <T extends Stored> void watch(ObjectKind kind, Store<T> store, Function<T, Reduced> reduce) {
+        informers.put(kind, Informer.of(world, store, WEAKNESS, new Relay<>(kind, reduce)));
+    }
+
+    private void start() {
+        observer = new ClusterObserver(SCOPE, CAPACITY);
+        informers.values().forEach(Informer::start);
+    }
+
+    private void tick() {
+        world.after(TICK_MILLIS, this::tick);
+        if (observer == null || !kafka.isUp()) {
+            return;
+        }
+        if (!inSession) {
+            observer.sessionBegan(1, kafka.states.keySet());
+            inSession = true;
+        }
+        Set<ObjectKind> healthy = EnumSet.copyOf(informers.keySet());
+        healthy.removeIf(kind -> !informers.get(kind).seemsHealthy());
+        observer.tick(world.instant(), healthy);
+        publish();
+    }
+
+    private void publish() {
+        while (inSession) {
+            Outgoing next = observer.take(world.instant()).orElse(null);
+            if (next == null) {
+                return;
+            } else if (world.faults().strikes(Fault.INGEST_CRASHED)) {
+                stopFor(world.faults().millisUpTo(LONGEST_DOWNTIME_MILLIS));
+            } else if (world.faults().strikes(Fault.EVENT_SEND_LOST)) {
+                observer.resend(next.key());
+                loseSession();
+            } else {
+                kafka.events.get(next.value().getKind()).send(next);
+            }
+        }
+    }
+
+    private final class Relay<T extends Stored> implements Informer.Reader<T> {
+        private final ObjectKind kind;
+        private final Function<T, Reduced> reduce;
+
+        Relay(ObjectKind kind, Function<T, Reduced> reduce) {
+            this.kind = kind;
+            this.reduce = reduce;
+        }
+
+        @Override
+        public void listed(List<T> objects, long version) {
+            List<Seen<Reduced>> seen = objects.stream()
+                    .map(object -> seen(object, object.version()))
+                    .toList();
+            observer.listed(kind, Scope.WHOLE_CLUSTER, version, world.instant(), seen);
+            publish();
+        }
+
+        @Override
+        public void changed(Change<T> change) {
+            Seen<Reduced> seen = seen(change.latest(), change.version());
+            if (change.after() == null) {
+                observer.deleted(kind, seen, world.instant());
+            } else {
+                observer.changed(kind, seen, world.instant());
+            }
+            publish();
+        }
+
+        private Seen<Reduced> seen(T object, long version) {
+            return new Seen<>(
+                    object.uid(),
+                    SimRollout.KEY.namespace(),
+                    object.name(),
+                    SimRollout.KEY.name(),
+                    version,
+                    reduce.apply(object));
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package dev.rollstream.sim.disorder;
+
+import dev.rollstream.schemas.avro.BufferPolicy;
+import dev.rollstream.schemas.avro.CountOrPercent;
+
+/** The arithmetic of the design, worked out here a second time, so that no check rests on the product's own. */
+record Limits(Manifest spec, int allocated, int reserved) {
+    int desired() {
+        BufferPolicy buffer = spec.buffer();
+        if (buffer == null) {
+            return spec.replicas();
+        }
+        int size = buffer.getSize().getValue();
+        int wanted =
+                buffer.getSize().getPercent() ? (int) Math.ceil(allocated * 100.0 / (100 - size)) : allocated + size;
+        return Math.max(buffer.getMinReplicas(), Math.min(buffer.getMaxReplicas(), wanted));
+    }
+
+    int held() {
+        return allocated + reserved;
+    }
+
+    int spare() {
+        return Math.max(0, desired() - held());
+    }
+
+    int ceiling() {
+        return desired() + share(spec.strategy().maxSurge(), spare(), 99);
+    }
+
+    /** {@code room} is how many servers the fleet had, if pods have found no node. */
+    int floor(int readyAtStart, int room) {
+        if (spec.strategy().recreate()) {
+            return 0;
+        }
+        int unavailable = share(spec.strategy().maxUnavailable(), Math.min(spare(), readyAtStart), 0);
+        return Math.max(0, Math.min(spare(), room - held()) - unavailable);
+    }
+
+    private static int share(CountOrPercent amount, int whole, int rounding) {
+        if (!amount.getPercent() || amount.getValue() == 0) {
+            return amount.getValue();
+        }
+        return Math.max(1, (whole * amount.getValue() + rounding) / 100);
+    }
+}

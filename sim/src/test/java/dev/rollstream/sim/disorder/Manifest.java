@@ -1,0 +1,79 @@
+package dev.rollstream.sim.disorder;
+
+import dev.rollstream.schemas.avro.BufferPolicy;
+import dev.rollstream.schemas.avro.CountOrPercent;
+
+/**
+ * A FleetRollout's spec. The image stands for the whole template, and is its own revision, so that traces are readable.
+ *
+ * @param buffer null for a fixed number of replicas
+ */
+record Manifest(String image, int replicas, BufferPolicy buffer, Strategy strategy, String settings, boolean overflow) {
+    record Strategy(boolean recreate, CountOrPercent maxSurge, CountOrPercent maxUnavailable, int minReadySeconds) {}
+
+    /** On the image v0, with Agones' defaults. */
+    static Manifest ofReplicas(int replicas) {
+        return new Manifest(
+                "v0", replicas, null, new Strategy(false, amount("25%"), amount("25%"), 0), "packed", false);
+    }
+
+    static Manifest ofBuffer(int size) {
+        return ofReplicas(0).withBuffer(Integer.toString(size), size, 500);
+    }
+
+    Manifest withImage(String next) {
+        return new Manifest(next, replicas, buffer, strategy, settings, overflow);
+    }
+
+    Manifest withReplicas(int next) {
+        return new Manifest(image, next, buffer, strategy, settings, overflow);
+    }
+
+    Manifest withBuffer(String size, int min, int max) {
+        return new Manifest(image, replicas, new BufferPolicy(amount(size), min, max), strategy, settings, overflow);
+    }
+
+    Manifest withBudgets(String maxSurge, String maxUnavailable) {
+        return with(new Strategy(false, amount(maxSurge), amount(maxUnavailable), strategy.minReadySeconds));
+    }
+
+    Manifest withRecreate() {
+        return with(new Strategy(true, amount("0"), amount("0"), strategy.minReadySeconds));
+    }
+
+    Manifest withMinReadySeconds(int seconds) {
+        return with(new Strategy(strategy.recreate, strategy.maxSurge, strategy.maxUnavailable, seconds));
+    }
+
+    Manifest withSettings(String next) {
+        return new Manifest(image, replicas, buffer, strategy, next, overflow);
+    }
+
+    Manifest withOverflow() {
+        return new Manifest(image, replicas, buffer, strategy, settings + "+overflow", true);
+    }
+
+    @Override
+    public String toString() {
+        String size = buffer == null
+                ? replicas + " replicas"
+                : "buffer " + text(buffer.getSize()) + " in " + buffer.getMinReplicas() + ".."
+                        + buffer.getMaxReplicas();
+        String budgets = strategy.recreate
+                ? "Recreate"
+                : "surge " + text(strategy.maxSurge) + ", unavailable " + text(strategy.maxUnavailable);
+        return image + ", " + size + ", " + budgets + ", minReady " + strategy.minReadySeconds + " s, " + settings;
+    }
+
+    private Manifest with(Strategy next) {
+        return new Manifest(image, replicas, buffer, next, settings, overflow);
+    }
+
+    private static CountOrPercent amount(String text) {
+        return new CountOrPercent(Integer.parseInt(text.replace("%", "")), text.endsWith("%"));
+    }
+
+    private static String text(CountOrPercent amount) {
+        return amount.getValue() + (amount.getPercent() ? "%" : "");
+    }
+}

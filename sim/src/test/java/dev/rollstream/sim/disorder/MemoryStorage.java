@@ -1,0 +1,88 @@
+package dev.rollstream.sim.disorder;
+
+import dev.rollstream.orchestrator.engine.Storage;
+import dev.rollstream.orchestrator.ledger.Entry;
+import dev.rollstream.orchestrator.ledger.Shelf;
+import dev.rollstream.orchestrator.view.Kind;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.StoreFormat;
+import dev.rollstream.schemas.avro.StoredRollout;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+
+/** The orchestrator's stores, with transactions. */
+final class MemoryStorage implements Storage {
+    private static final StoreFormat<StoredRollout> FORMAT = StoreFormat.of(StoredRollout.class);
+
+    private final Map<RolloutKey, Map<Kind, Shelf>> shelves = new HashMap<>();
+    private final Map<RolloutKey, StoredRollout> rollouts = new LinkedHashMap<>();
+    private final Deque<Runnable> undo = new ArrayDeque<>();
+
+    void commit() {
+        undo.clear();
+    }
+
+    void abort() {
+        while (!undo.isEmpty()) {
+            undo.pop().run();
+        }
+    }
+
+    @Override
+    public Shelf shelf(RolloutKey key, Kind kind) {
+        return shelves.computeIfAbsent(key, unused -> new EnumMap<>(Kind.class))
+                .computeIfAbsent(kind, unused -> new MemoryShelf());
+    }
+
+    /** By way of the stored bytes, so that a restart keeps only what a real one would. */
+    @Override
+    public void forEachRollout(BiConsumer<RolloutKey, StoredRollout> visitor) {
+        rollouts.forEach((key, rollout) -> visitor.accept(key, FORMAT.read(FORMAT.write(rollout))));
+    }
+
+    @Override
+    public void save(RolloutKey key, StoredRollout rollout) {
+        write(rollouts, key, rollout);
+    }
+
+    @Override
+    public void delete(RolloutKey key) {
+        write(rollouts, key, null);
+    }
+
+    private <K, V> void write(Map<K, V> map, K key, V value) {
+        V before = map.get(key);
+        map.compute(key, (unused, old) -> value);
+        undo.push(() -> map.compute(key, (unused, old) -> before));
+    }
+
+    private final class MemoryShelf implements Shelf {
+        private final Map<String, Entry> entries = new HashMap<>();
+
+        @Override
+        public Entry get(String id) {
+            return entries.get(id);
+        }
+
+        @Override
+        public void put(String id, Entry entry) {
+            write(entries, id, entry);
+        }
+
+        @Override
+        public void remove(String id) {
+            write(entries, id, null);
+        }
+
+        @Override
+        public void forEach(BiConsumer<String, Entry> visitor) {
+            new TreeMap<>(entries).forEach(visitor);
+        }
+    }
+}

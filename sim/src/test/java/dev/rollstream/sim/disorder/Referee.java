@@ -1,0 +1,147 @@
+package dev.rollstream.sim.disorder;
+
+import dev.rollstream.actuator.fleet.Action;
+import dev.rollstream.actuator.fleet.CachedSet;
+import dev.rollstream.actuator.fleet.Write;
+import dev.rollstream.schemas.avro.Command;
+import dev.rollstream.schemas.avro.CommandAction;
+import dev.rollstream.schemas.avro.FleetStatus;
+import dev.rollstream.schemas.avro.RevisionStatus;
+import dev.rollstream.schemas.avro.RolloutState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Checks the invariants that must hold after every step, and notes all that the product sends out. */
+final class Referee {
+    private final Surroundings world;
+    private final Truth truth;
+    private final Spending spending;
+    private final List<Command> commands = new ArrayList<>();
+    private final List<RolloutState> states = new ArrayList<>();
+    private long outputs;
+
+    Referee(Surroundings world) {
+        this.world = world;
+        truth = new Truth(world);
+        spending = new Spending(world, truth);
+        world.cluster().servers().listen(change -> {
+            if (change.before() != null
+                    && change.before().stage().held()
+                    && world.score().killedMatches() > 0) {
+                throw new Violation(
+                        Violation.Invariant.NO_MATCH_KILLED,
+                        change.latest().name() + " was removed while "
+                                + change.before().stage());
+            }
+        });
+    }
+
+    Truth truth() {
+        return truth;
+    }
+
+    List<Command> commands() {
+        return commands;
+    }
+
+    List<RolloutState> states() {
+        return states;
+    }
+
+    /** How many commands, states, journal entries and writes there have been. */
+    long outputs() {
+        return outputs;
+    }
+
+    void journaled() {
+        outputs++;
+    }
+
+    void issued(Command command) {
+        outputs++;
+        commands.add(command);
+        CommandAction action = command.getAction();
+        if (action.getWriteStatus() == null) {
+            world.trace()
+                    .note(() -> command.getId() + " " + Action.of(action).label() + " " + terms(action) + ": "
+                            + command.getReason());
+        }
+        if (action.getOpenSet() != null) {
+            checkCounts(action, action.getOpenSet().getReplicas());
+        } else if (action.getScaleSet() != null) {
+            checkCounts(
+                    action,
+                    action.getScaleSet().getReplicas(),
+                    action.getScaleSet().getMustLeaveReady());
+        } else if (action.getRetireServers() != null) {
+            checkCounts(
+                    action,
+                    action.getRetireServers().getKeep(),
+                    action.getRetireServers().getMustLeaveReady());
+        }
+    }
+
+    /** Null is a tombstone. */
+    void published(RolloutState state) {
+        outputs++;
+        world.trace().note(() -> state == null ? "tombstone" : state.getPhase() + ": " + state.getMessage());
+        if (state != null) {
+            states.add(state);
+            FleetStatus fleet = state.getFleet();
+            checkCounts(
+                    fleet,
+                    fleet.getDesired(),
+                    fleet.getSpare(),
+                    fleet.getSurge(),
+                    fleet.getFloor(),
+                    fleet.getLowestReady(),
+                    fleet.getReadyAtStart(),
+                    fleet.getRoomAtStart());
+            for (RevisionStatus row : fleet.getRevisions()) {
+                checkCounts(
+                        row, row.getBooting(), row.getReady(), row.getReserved(), row.getAllocated(), row.getLeaving());
+            }
+        }
+    }
+
+    /** Makes a write, and judges what it did. {@code order} is null for the lifeline. */
+    <T> Write<T> watching(Kafka.Order order, Supplier<Write<T>> write) {
+        outputs++;
+        int ready = truth.safeReady();
+        int servers = truth.liveOrOrdered();
+        Write<T> answer = write.get();
+        if (truth.safeReady() < ready) {
+            spending.checkFloor(order);
+        }
+        if (answer instanceof Write.Done<T> done
+                && done.object() instanceof CachedSet set
+                && truth.liveOrOrdered() > servers) {
+            spending.checkSurge(order, world.cluster().sets().get(set.name()), truth.liveOrOrdered() - servers);
+        }
+        return answer;
+    }
+
+    private static void checkCounts(Object holder, int... counts) {
+        for (int count : counts) {
+            if (count < 0) {
+                throw new Violation(Violation.Invariant.NO_NEGATIVE_COUNT, holder.toString());
+            }
+        }
+    }
+
+    private static String terms(CommandAction action) {
+        return Stream.of(
+                        action.getOpenSet(),
+                        action.getScaleSet(),
+                        action.getCloseSet(),
+                        action.getRetireServers(),
+                        action.getMarkOverflow())
+                .filter(Objects::nonNull)
+                .map(terms -> terms.toString().replace("\"", ""))
+                .collect(Collectors.joining());
+    }
+}

@@ -1,0 +1,138 @@
+package dev.rollstream.sim.disorder;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.rollstream.schemas.avro.RolloutState;
+import dev.rollstream.sim.agones.Agones;
+import dev.rollstream.sim.agones.SimSet;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One fleet, with the logic of the three services in a closed loop around the model of Agones: one thread, a virtual
+ * clock and one seed. The {@link Referee} watches every run.
+ */
+final class Simulation {
+    private final Surroundings world;
+    private final Kafka kafka;
+    private final Referee referee;
+    private final IngestProcess ingest;
+    private final OrchestratorProcess orchestrator;
+    private final List<ActuatorProcess> actuators = new ArrayList<>();
+    private int room = Integer.MAX_VALUE;
+    private long editedAt;
+
+    Simulation(long seed) {
+        world = Surroundings.of(seed);
+        kafka = new Kafka(world);
+        referee = new Referee(world);
+        orchestrator = new OrchestratorProcess(world, kafka, referee);
+        ingest = new IngestProcess(world, kafka);
+        actuators.add(new ActuatorProcess(world, kafka, referee));
+        kafka.commands.read(
+                order -> actuators.get(world.random().nextInt(actuators.size())).receive(order));
+        agones().quirks().strand(server -> world.faults().strikes(Fault.SERVER_STRANDED));
+    }
+
+    Surroundings world() {
+        return world;
+    }
+
+    Referee referee() {
+        return referee;
+    }
+
+    Agones agones() {
+        return world.cluster().agones();
+    }
+
+    Optional<RolloutState> published() {
+        return Optional.ofNullable(kafka.states.get(SimRollout.KEY));
+    }
+
+    void setRoom(int pods) {
+        room = pods;
+        agones().setRoom(pods);
+    }
+
+    void apply(Manifest spec) {
+        world.trace().note(() -> "apply: " + spec);
+        editedAt = world.now();
+        world.rollout().apply(spec);
+    }
+
+    void addActuator() {
+        var second = new ActuatorProcess(world, kafka, referee);
+        second.competeWith(actuators.get(0));
+        actuators.add(second);
+    }
+
+    void stopIngest(Duration time) {
+        ingest.stopFor(time.toMillis());
+    }
+
+    void stopKafka(Duration time) {
+        kafka.stopFor(time.toMillis());
+        ingest.loseSession();
+        orchestrator.stopFor(time.toMillis());
+        world.at(kafka.upAt() - 1, this::checkLifeline);
+    }
+
+    boolean kafkaIsUp() {
+        return kafka.isUp();
+    }
+
+    void loseKafka() {
+        kafka.loseData();
+        ingest.loseSession();
+        orchestrator.loseData();
+    }
+
+    void pass(Duration time) {
+        world.cluster().clock().runFor(time);
+    }
+
+    /** Runs until the rollout has got what it asked for, but for the end of old matches. */
+    void converge(Duration limit) {
+        Goal goal = new Goal(world, kafka, referee.truth(), room);
+        long deadline = world.now() + limit.toMillis();
+        for (var missing = goal.whatIsMissing(); missing.isPresent(); missing = goal.whatIsMissing()) {
+            if (world.now() >= deadline) {
+                throw new Violation(
+                        Violation.Invariant.CONVERGES, "after " + limit.toSeconds() + " s, " + missing.get());
+            }
+            pass(ofSeconds(1));
+        }
+    }
+
+    void expectSilence(Duration time) {
+        long outputs = referee.outputs();
+        if (world.cluster().clock().runUntil(() -> referee.outputs() != outputs, time)) {
+            throw new Violation(Violation.Invariant.FALLS_SILENT, "there was a command, state, write or journal entry");
+        }
+    }
+
+    /** At the end of an outage, the idle servers that were last published as wanted exist or have been ordered. */
+    private void checkLifeline() {
+        long lately = world.now() - 2_000;
+        SimRollout rollout = world.rollout().get().orElse(null);
+        if (rollout == null
+                || rollout.deleting()
+                || rollout.status() == null
+                || editedAt > lately
+                || actuators.stream().noneMatch(ActuatorProcess::isTending)
+                || world.cluster().sets().list().stream().allMatch(SimSet::closing)) {
+            return;
+        }
+        Truth truth = referee.truth();
+        int wanted = Math.min(
+                rollout.status().getFleet().getSpare(),
+                truth.limits(rollout.spec()).spare());
+        int idle = truth.liveOrOrdered() - world.census().held();
+        if (idle + truth.takenSince(lately) + truth.endedSince(lately) + truth.failedSince(lately) < wanted) {
+            throw new Violation(Violation.Invariant.LIFELINE_HOLDS, idle + " idle servers are left of " + wanted);
+        }
+    }
+}

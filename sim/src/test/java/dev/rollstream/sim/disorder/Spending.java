@@ -1,0 +1,149 @@
+package dev.rollstream.sim.disorder;
+
+import dev.rollstream.sim.agones.Change;
+import dev.rollstream.sim.agones.SimSet;
+import dev.rollstream.sim.agones.Stage;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Holds each write to the floor and the surge.
+ *
+ * <p>A command is judged by the spec that it was decided for. Every allowance is a count of things that really happened
+ * to servers, so with no traffic and no crashes there is none.
+ */
+final class Spending {
+    /** The longest that a server of any simulated image takes to get Ready, with a second for rollstream to react. */
+    private static final long BOOT_MILLIS = 12_000;
+
+    /** How far what a heartbeat vouches for can be behind, unnoticed. */
+    private static final long UNNOTICED_MILLIS = 2L * Faults.UNNOTICED_MILLIS;
+
+    /** What the fleet had from the edit of the template until the status named it, which is when the rollout began. */
+    private static final class Release {
+        int mostReady;
+        int fewestPlaced;
+        boolean begun;
+    }
+
+    private record Edit(SimRollout rollout, Release release) {}
+
+    private record Growth(long at, int servers) {}
+
+    private final Surroundings world;
+    private final Truth truth;
+    private final Map<String, Edit> edits = new HashMap<>();
+    private final List<Growth> exemptGrowth = new ArrayList<>();
+    private Release release = new Release();
+
+    Spending(Surroundings world, Truth truth) {
+        this.world = world;
+        this.truth = truth;
+        world.rollout().listen(this::edited);
+        world.cluster().servers().listen(change -> measure());
+    }
+
+    /** A write has left fewer Ready servers. {@code order} is null for the lifeline. */
+    void checkFloor(Kafka.Order order) {
+        if (order == null) {
+            throw new Violation(Violation.Invariant.FLOOR_KEPT, "the lifeline took a Ready server away");
+        }
+        Edit edit = editOf(order);
+        if (edit == null || edit.rollout.deleting()) {
+            return;
+        }
+        Manifest spec = edit.rollout.spec();
+        long since = since(order);
+        boolean alone = world.census().idle() == world.census().idle(spec.image())
+                && order.command().getAction().getScaleSet() != null;
+        int readyAtStart = alone ? Integer.MAX_VALUE : edit.release.mostReady;
+        int room = truth.crowded() ? edit.release.fewestPlaced : Integer.MAX_VALUE;
+        int floor = truth.limitsSince(since, spec).stream()
+                .mapToInt(limits -> limits.floor(readyAtStart, room))
+                .min()
+                .orElseThrow();
+        int taken =
+                truth.takenSince(since - BOOT_MILLIS - 1000L * spec.strategy().minReadySeconds());
+        int crashed = truth.failedSince(since);
+        if (truth.safeReady() < floor - taken - crashed) {
+            throw new Violation(
+                    Violation.Invariant.FLOOR_KEPT,
+                    order.command().getId() + " left " + truth.safeReady() + " Ready; the floor is " + floor
+                            + ", players took " + taken + " and " + crashed + " crashed");
+        }
+    }
+
+    /** A write has ordered more servers of this set. */
+    void checkSurge(Kafka.Order order, SimSet set, int more) {
+        Edit edit = order == null ? null : editOf(order);
+        if (edit == null || !edit.rollout.spec().image().equals(set.template().revision())) {
+            exemptGrowth.add(new Growth(world.now(), more));
+            if (edit != null) {
+                checkRestoring(order, edit.rollout.spec(), set);
+            }
+            return;
+        }
+        long since = since(order);
+        int ceiling = truth.limitsSince(since, edit.rollout.spec()).stream()
+                .mapToInt(Limits::ceiling)
+                .max()
+                .orElseThrow();
+        int restoring = exemptGrowth.stream()
+                .filter(growth -> growth.at >= since)
+                .mapToInt(Growth::servers)
+                .sum();
+        if (truth.liveOrOrdered() > ceiling + restoring + truth.startedByClosedSetsSince(since)) {
+            throw new Violation(
+                    Violation.Invariant.SURGE_KEPT,
+                    order.command().getId() + " made it " + truth.liveOrOrdered() + " servers; the most is " + ceiling
+                            + ", and " + restoring + " are restoring the buffer");
+        }
+    }
+
+    /** The stable set may pass the surge, but only to hold the spare servers. */
+    private void checkRestoring(Kafka.Order order, Manifest spec, SimSet set) {
+        long since = since(order);
+        int spare = truth.limitsSince(since, spec).stream()
+                .mapToInt(Limits::spare)
+                .max()
+                .orElseThrow();
+        if (truth.idleWantedOf(set) > spare + truth.endedSince(since)) {
+            throw new Violation(
+                    Violation.Invariant.SURGE_KEPT,
+                    order.command().getId() + " asked for " + truth.idleWantedOf(set)
+                            + " idle servers of an old revision; " + spare + " are spare");
+        }
+    }
+
+    private long since(Kafka.Order order) {
+        return order.viewAsOf() - (world.faults().struck().isEmpty() ? 0 : UNNOTICED_MILLIS);
+    }
+
+    private Edit editOf(Kafka.Order order) {
+        return edits.get(order.command().getRolloutUid() + "/" + order.command().getGeneration());
+    }
+
+    private void edited(Change<SimRollout> change) {
+        SimRollout rollout = change.latest();
+        if (change.before() == null
+                || !change.before().spec().image().equals(rollout.spec().image())) {
+            Release next = new Release();
+            // An orchestrator that is behind may still count what the fleet had before.
+            next.mostReady = release.mostReady;
+            next.fewestPlaced = truth.placed();
+            release = next;
+            measure();
+        }
+        edits.putIfAbsent(rollout.uid() + "/" + rollout.generation(), new Edit(rollout, release));
+        release.begun |= rollout.status() != null && rollout.status().getObservedGeneration() == rollout.generation();
+    }
+
+    private void measure() {
+        if (!release.begun) {
+            release.mostReady = Math.max(release.mostReady, world.census().count(Stage.READY));
+            release.fewestPlaced = Math.min(release.fewestPlaced, truth.placed());
+        }
+    }
+}

@@ -1,0 +1,160 @@
+package dev.rollstream.sim.disorder;
+
+import dev.rollstream.sim.agones.SimPod;
+import dev.rollstream.sim.agones.SimServer;
+import dev.rollstream.sim.agones.SimSet;
+import dev.rollstream.sim.agones.Stage;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** What the model's servers are and have been, for the checks. */
+final class Truth {
+    /** A server's move from one stage to another, or from none if a closed set started it. */
+    private record Move(long at, Stage from, Stage to) {}
+
+    private static final class Tally {
+        int held;
+        int idle;
+        int ready;
+    }
+
+    private final Surroundings world;
+    private final Map<String, Tally> bySet = new HashMap<>();
+    private final List<Move> moves = new ArrayList<>();
+    private int placed;
+    private boolean crowded;
+
+    Truth(Surroundings world) {
+        this.world = world;
+        world.cluster().servers().listen(change -> {
+            count(change.before(), -1);
+            count(change.after(), 1);
+            if (change.before() == null && !isInAnOpenSet(change.latest())) {
+                moves.add(new Move(world.now(), null, Stage.STARTING));
+            }
+            if (change.before() != null
+                    && change.after() != null
+                    && change.before().stage() != change.after().stage()) {
+                moves.add(new Move(
+                        world.now(), change.before().stage(), change.after().stage()));
+            }
+        });
+        world.cluster().pods().listen(change -> {
+            placed += place(change.after()) - place(change.before());
+            crowded |= change.latest().unschedulable();
+        });
+    }
+
+    /** The Ready servers, less those that Agones may take from sets that have been scaled down. */
+    int safeReady() {
+        int ready = world.census().count(Stage.READY);
+        for (SimSet set : world.cluster().sets().list()) {
+            Tally tally = tally(set.uid());
+            ready -= Math.min(tally.ready, Math.max(0, tally.idle - Math.max(0, set.replicas() - tally.held)));
+        }
+        return ready;
+    }
+
+    /** The live servers, and those that open sets have yet to start. */
+    int liveOrOrdered() {
+        int servers = world.census().live();
+        for (SimSet set : world.cluster().sets().list()) {
+            Tally tally = tally(set.uid());
+            servers += set.closing() ? 0 : Math.max(0, set.replicas() - tally.held - tally.idle);
+        }
+        return servers;
+    }
+
+    int idleWantedOf(SimSet set) {
+        return set.replicas() - tally(set.uid()).held;
+    }
+
+    /** The pods that have a node and are not terminating. */
+    int placed() {
+        return placed;
+    }
+
+    /** Whether a pod has ever found no node. */
+    boolean crowded() {
+        return crowded;
+    }
+
+    Limits limits(Manifest spec) {
+        return new Limits(
+                spec, world.census().count(Stage.ALLOCATED), world.census().count(Stage.RESERVED));
+    }
+
+    /** The limits for every count of held servers that a view may show if it lacks any of the moves since then. */
+    List<Limits> limitsSince(long since, Manifest spec) {
+        Limits now = limits(spec);
+        List<Limits> all = new ArrayList<>();
+        int fewestReserved = Math.max(0, now.reserved() - entered(Stage.RESERVED, since));
+        int mostReserved = now.reserved() + left(Stage.RESERVED, since);
+        int most = now.allocated() + left(Stage.ALLOCATED, since);
+        for (int allocated = Math.max(0, now.allocated() - entered(Stage.ALLOCATED, since));
+                allocated <= most;
+                allocated++) {
+            all.add(new Limits(spec, allocated, fewestReserved));
+            all.add(new Limits(spec, allocated, mostReserved));
+        }
+        return all;
+    }
+
+    int takenSince(long since) {
+        return moves(since, move -> move.to.held());
+    }
+
+    int endedSince(long since) {
+        return moves(since, move -> move.from != null && move.from.held());
+    }
+
+    int failedSince(long since) {
+        return entered(Stage.UNHEALTHY, since);
+    }
+
+    /** Agones' cache can lag, and it then takes a closed set for an open one. */
+    int startedByClosedSetsSince(long since) {
+        return moves(since, move -> move.from == null);
+    }
+
+    private boolean isInAnOpenSet(SimServer server) {
+        return world.cluster().sets().list().stream()
+                .anyMatch(set -> !set.closing() && set.uid().equals(server.setUid()));
+    }
+
+    private int entered(Stage stage, long since) {
+        return moves(since, move -> move.to == stage);
+    }
+
+    private int left(Stage stage, long since) {
+        return moves(since, move -> move.from == stage);
+    }
+
+    private int moves(long since, Predicate<Move> which) {
+        int count = 0;
+        for (int i = moves.size() - 1; i >= 0 && moves.get(i).at >= since; i--) {
+            count += which.test(moves.get(i)) ? 1 : 0;
+        }
+        return count;
+    }
+
+    private void count(SimServer server, int times) {
+        if (server != null && server.setUid() != null) {
+            Tally tally = tally(server.setUid());
+            tally.held += server.stage().held() ? times : 0;
+            tally.idle += server.stage().idle() ? times : 0;
+            tally.ready += server.stage() == Stage.READY ? times : 0;
+        }
+    }
+
+    private Tally tally(String setUid) {
+        return bySet.computeIfAbsent(setUid, unused -> new Tally());
+    }
+
+    private static int place(SimPod pod) {
+        return pod != null && pod.placed() && !pod.terminating() ? 1 : 0;
+    }
+}

@@ -1,0 +1,22 @@
+package dev.rollstream.sim.disorder;
+
+/** A named invariant did not hold. It is an Error, so that nothing in the product catches it. */
+final class Violation extends AssertionError {
+    private static final long serialVersionUID = 1;
+
+    enum Invariant {
+        NO_MATCH_KILLED,
+        FLOOR_KEPT,
+        SURGE_KEPT,
+        NO_NEGATIVE_COUNT,
+        NOTHING_THROWS,
+        LIFELINE_HOLDS,
+        BUFFER_RESTORED,
+        CONVERGES,
+        FALLS_SILENT
+    }
+
+    Violation(Invariant invariant, String detail) {
+        super(invariant + ": " + detail);
+    }
+}

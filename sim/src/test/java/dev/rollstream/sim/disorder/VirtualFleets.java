@@ -1,0 +1,218 @@
+package dev.rollstream.sim.disorder;
+
+import dev.rollstream.actuator.fleet.Cached;
+import dev.rollstream.actuator.fleet.CachedRollout;
+import dev.rollstream.actuator.fleet.CachedServer;
+import dev.rollstream.actuator.fleet.CachedSet;
+import dev.rollstream.actuator.fleet.Condition;
+import dev.rollstream.actuator.fleet.FleetCluster;
+import dev.rollstream.actuator.fleet.StoredTemplate;
+import dev.rollstream.actuator.fleet.Write;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.RolloutState;
+import dev.rollstream.schemas.avro.ServerPhase;
+import dev.rollstream.sim.agones.SimServer;
+import dev.rollstream.sim.agones.SimSet;
+import dev.rollstream.sim.agones.Store;
+import dev.rollstream.sim.agones.Stored;
+import dev.rollstream.sim.agones.Template;
+import dev.rollstream.sim.virtual.VirtualCluster;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** The actuator's seam to Kubernetes, on the model, with the preconditions that {@link FleetCluster} promises. */
+final class VirtualFleets implements FleetCluster {
+    /** The way of one write to the API server and back. */
+    interface Network {
+        <T> Write<T> send(Supplier<Write<T>> write);
+    }
+
+    private final Surroundings world;
+    private final VirtualCluster cluster;
+    private final RolloutResource resource;
+    private final Network network;
+
+    VirtualFleets(Surroundings world, Network network) {
+        this.world = world;
+        this.cluster = world.cluster();
+        this.resource = world.rollout();
+        this.network = network;
+    }
+
+    @Override
+    public Optional<CachedRollout> readRollout(RolloutKey key) {
+        return resource.get().map(Forms::cached);
+    }
+
+    @Override
+    public List<CachedSet> readSets(RolloutKey key) {
+        return cluster.sets().list().stream().map(Forms::cached).toList();
+    }
+
+    @Override
+    public List<Optional<CachedServer>> readServers(RolloutKey key, List<CachedServer> servers) {
+        return servers.stream()
+                .map(server -> live(cluster.servers(), server.name(), server).map(Forms::cached))
+                .toList();
+    }
+
+    @Override
+    public List<CachedServer> withoutPods(RolloutKey key, List<CachedServer> servers) {
+        return servers.stream()
+                .filter(server -> cluster.pods().get(server.name()) == null)
+                .toList();
+    }
+
+    @Override
+    public List<StoredTemplate> readTemplates(RolloutKey key) {
+        return List.copyOf(resource.templates().values());
+    }
+
+    @Override
+    public Write<StoredTemplate> storeTemplate(RolloutKey key, StoredTemplate template) {
+        return network.send(() -> {
+            if (resource.get()
+                    .filter(live -> live.spec().image().equals(template.revision()))
+                    .isEmpty()) {
+                return conflict();
+            }
+            resource.templates().put(template.revision(), template);
+            return Write.done(template);
+        });
+    }
+
+    @Override
+    public void deleteTemplate(RolloutKey key, StoredTemplate template) {
+        network.send(() -> {
+            resource.templates().remove(template.revision());
+            return Write.done(template);
+        });
+    }
+
+    @Override
+    public Write<CachedSet> createSet(
+            RolloutKey key, CachedRollout rollout, String name, String revision, int replicas) {
+        return network.send(() -> specOf(rollout).then(spec -> {
+            var template = new Template(key.name(), revision, revision);
+            return switch (cluster.createSet(name, template, replicas, spec.settings(), spec.overflow())) {
+                case DONE -> Write.done(Forms.cached(cluster.sets().get(name)));
+                case REFUSED ->
+                    Write.notDone(
+                            Write.Cause.REJECTED, cluster.refusalOf(revision).orElseThrow());
+                case CONFLICT, NOT_FOUND -> Write.notDone(Write.Cause.NAME_TAKEN, "the name is taken");
+            };
+        }));
+    }
+
+    @Override
+    public Write<CachedSet> scaleSet(RolloutKey key, CachedSet set, int replicas) {
+        return writeSet(
+                set,
+                live -> live.generation() == set.state().getGeneration(),
+                live -> cluster.scaleSet(live, replicas));
+    }
+
+    @Override
+    public Write<CachedSet> configureSet(RolloutKey key, CachedRollout rollout, CachedSet set) {
+        return specOf(rollout)
+                .then(spec -> writeSet(
+                        set, live -> true, live -> cluster.configureSet(live, spec.settings(), spec.overflow())));
+    }
+
+    @Override
+    public Write<CachedSet> closeSet(RolloutKey key, CachedSet set) {
+        return writeSet(set, live -> true, cluster::closeSet);
+    }
+
+    @Override
+    public List<Write<CachedServer>> shutDown(RolloutKey key, List<CachedServer> servers) {
+        if (servers.get(0).state().getPhase() == ServerPhase.READY
+                && world.faults().strikes(Fault.PLAYER_RACED_A_WRITE)) {
+            live(cluster.servers(), servers.get(0).name(), servers.get(0)).ifPresent(world.players()::allocate);
+        }
+        return writeServers(servers, cluster::shutdown);
+    }
+
+    @Override
+    public List<Write<CachedServer>> markOverflow(RolloutKey key, List<CachedServer> servers) {
+        return writeServers(servers, cluster::markOverflow);
+    }
+
+    @Override
+    public List<Write<CachedServer>> removeAgonesFinalizers(RolloutKey key, List<CachedServer> servers) {
+        return writeServers(servers, cluster::removeFinalizer);
+    }
+
+    @Override
+    public Write<CachedRollout> addFinalizer(RolloutKey key, CachedRollout rollout) {
+        return writeRollout(rollout, live -> !live.deleting(), live -> live.withFinalizer(true));
+    }
+
+    @Override
+    public Write<CachedRollout> removeFinalizer(RolloutKey key, CachedRollout rollout) {
+        return writeRollout(rollout, live -> true, live -> live.withFinalizer(false));
+    }
+
+    @Override
+    public Write<CachedRollout> writeStatus(
+            RolloutKey key, CachedRollout rollout, RolloutState state, List<Condition> conditions) {
+        return writeRollout(
+                rollout, live -> live.version() == rollout.version(), live -> live.withStatus(state, conditions));
+    }
+
+    private Write<Manifest> specOf(CachedRollout rollout) {
+        Optional<SimRollout> live = resource.get().filter(found -> found.uid().equals(rollout.uid()));
+        return checked(live, found -> found.generation() == rollout.state().getGeneration())
+                .map(SimRollout::spec);
+    }
+
+    private Write<CachedRollout> writeRollout(
+            CachedRollout seen, Predicate<SimRollout> precondition, UnaryOperator<SimRollout> edit) {
+        return network.send(() -> checked(
+                        resource.get(), precondition.and(live -> live.uid().equals(seen.uid())))
+                .map(live -> Forms.cached(resource.replace(edit.apply(live)))));
+    }
+
+    private Write<CachedSet> writeSet(CachedSet seen, Predicate<SimSet> precondition, Consumer<SimSet> write) {
+        return network.send(() -> checked(live(cluster.sets(), seen.name(), seen), precondition)
+                .map(live -> {
+                    write.accept(live);
+                    return Forms.cached(cluster.sets().current(live));
+                }));
+    }
+
+    private List<Write<CachedServer>> writeServers(List<CachedServer> servers, Consumer<SimServer> write) {
+        List<Write<CachedServer>> answers = new ArrayList<>();
+        for (CachedServer seen : servers) {
+            answers.add(network.send(() -> checked(
+                            live(cluster.servers(), seen.name(), seen), live -> live.version() == seen.version())
+                    .map(live -> {
+                        write.accept(live);
+                        return Forms.cached(
+                                Objects.requireNonNullElse(cluster.servers().current(live), live));
+                    })));
+        }
+        return answers;
+    }
+
+    private static <T extends Stored> Optional<T> live(Store<T> store, String name, Cached seen) {
+        return Optional.ofNullable(store.get(name)).filter(found -> found.uid().equals(seen.uid()));
+    }
+
+    private static <T> Write<T> checked(Optional<T> live, Predicate<T> precondition) {
+        if (live.isEmpty()) {
+            return Write.notDone(Write.Cause.GONE, "it is gone");
+        }
+        return precondition.test(live.get()) ? Write.done(live.get()) : conflict();
+    }
+
+    private static <T> Write<T> conflict() {
+        return Write.notDone(Write.Cause.CONFLICT, "it has changed");
+    }
+}
