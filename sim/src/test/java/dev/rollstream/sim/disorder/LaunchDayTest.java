@@ -72,7 +72,7 @@ class LaunchDayTest extends ClosedLoop {
     void theLifelineServesEveryPlayerWhileKafkaIsDownForThreeMinutes() {
         create(Manifest.ofBuffer(40));
         allocate(30);
-        players.startTraffic(1, ofSeconds(300));
+        players.startTraffic(1, ofMinutes(5));
         pass(10);
         release("v1");
         await(() -> !openImages().contains("v0"), 10);

@@ -225,7 +225,7 @@ class ReportedFailuresTest extends ClosedLoop {
     @Test
     void aServerInItsGracePeriodIsNeitherReadyNorCapacity() {
         create(Manifest.ofReplicas(4).withBudgets("1", "0"));
-        agones.quirks().gracePeriod(ofSeconds(600));
+        agones.quirks().gracePeriod(ofMinutes(10));
         SimServer dying = world.cluster().servers().list().get(0);
         world.cluster().servers().delete(dying);
         pass(3);
