@@ -2,6 +2,8 @@ package dev.rollstream.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rollstream.cli.journal.AuditCommand;
+import dev.rollstream.cli.journal.ReplayCommand;
 import dev.rollstream.cli.services.ActuatorCommand;
 import dev.rollstream.cli.services.BrokerCommand;
 import dev.rollstream.cli.services.IngestCommand;
@@ -39,7 +41,9 @@ import picocli.CommandLine.ScopeType;
             ActuatorCommand.class,
             BrokerCommand.class,
             StatusCommand.class,
-            WatchCommand.class
+            WatchCommand.class,
+            AuditCommand.class,
+            ReplayCommand.class
         })
 public final class Rollstream {
     private Rollstream() {}
@@ -80,7 +84,7 @@ public final class Rollstream {
             throw failure;
         }
         complain(command, String.valueOf(failure.getMessage()));
-        return ExitCode.SOFTWARE;
+        return command.getCommandSpec().exitCodeOnExecutionException();
     }
 
     private static void complain(CommandLine command, String line) {

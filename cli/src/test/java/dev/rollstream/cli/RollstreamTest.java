@@ -10,7 +10,16 @@ class RollstreamTest {
     @Test
     void listsItsCommandsWhenGivenNone() {
         assertThat(String.join("\n", Invocation.of().out()))
-                .contains("standalone", "ingest", "orchestrator", "actuator", "broker", "status", "watch");
+                .contains(
+                        "standalone",
+                        "ingest",
+                        "orchestrator",
+                        "actuator",
+                        "broker",
+                        "status",
+                        "watch",
+                        "audit",
+                        "replay");
     }
 
     @ParameterizedTest

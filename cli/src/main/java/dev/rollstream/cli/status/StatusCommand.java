@@ -1,20 +1,59 @@
 package dev.rollstream.cli.status;
 
+import dev.rollstream.cli.journal.JournalSource;
+import dev.rollstream.cli.journal.PastState;
+import dev.rollstream.cli.options.Moment;
 import dev.rollstream.runtime.KafkaSession;
 import dev.rollstream.runtime.StateReader;
 import dev.rollstream.schemas.avro.RolloutState;
 import java.io.PrintWriter;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 
 @Command(name = "status", description = "Show all rollouts, or one in detail.")
 public final class StatusCommand extends ReadingCommand {
+    private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
+
+    @Option(
+            names = "--at",
+            paramLabel = "TIME",
+            converter = Moment.class,
+            description = "Show NAME as it was then, from the journal: " + Moment.FORMS + ".")
+    private @Nullable Instant at;
+
+    @Mixin
+    private final JournalSource journal = new JournalSource();
+
+    @Override
+    public void run() {
+        if (at == null && !journal.isFile()) {
+            super.run();
+            return;
+        }
+        if (!selection.isNamed()) {
+            throw new ParameterException(spec.commandLine(), "--at and --from need a NAME");
+        }
+        Instant moment = at == null ? Instant.now() : at;
+        if (moment.isAfter(Instant.now().plus(CLOCK_SKEW))) {
+            throw new ParameterException(spec.commandLine(), "--at " + moment + " is in the future");
+        }
+        RolloutState state = PastState.read(
+                journal, kafka, selection, moment, spec.commandLine().getErr());
+        List<String> lines = output.isJson() ? List.of(StateJson.of(state)) : StateText.detail(state, moment);
+        lines.forEach(spec.commandLine().getOut()::println);
+    }
+
     @Override
     void read(KafkaSession session, StateReader reader) {
         List<RolloutState> states = selection.from(reader.readAll());
         PrintWriter out = spec.commandLine().getOut();
-        if (output == Output.JSON) {
+        if (output.isJson()) {
             out.println(selection.isNamed() ? StateJson.of(states.get(0)) : StateJson.of(states));
         } else if (selection.isNamed()) {
             StateText.detail(states.get(0), Instant.now()).forEach(out::println);

@@ -50,10 +50,10 @@ public final class WatchCommand extends ReadingCommand {
     }
 
     private String line(RolloutState state) {
-        return output == Output.JSON ? StateJson.of(state) : StateText.line(state);
+        return output.isJson() ? StateJson.of(state) : StateText.line(state);
     }
 
     private String deletion(RolloutKey key) {
-        return output == Output.JSON ? StateJson.deletion(key) : StateText.deletion(key, Instant.now());
+        return output.isJson() ? StateJson.deletion(key) : StateText.deletion(key, Instant.now());
     }
 }

@@ -1,0 +1,58 @@
+package dev.rollstream.cli.journal;
+
+import dev.rollstream.cli.options.KafkaOptions;
+import dev.rollstream.cli.options.Moment;
+import dev.rollstream.cli.options.OutputOption;
+import dev.rollstream.cli.options.Selection;
+import dev.rollstream.orchestrator.journal.Audit;
+import dev.rollstream.orchestrator.journal.Window;
+import java.io.PrintWriter;
+import java.time.Instant;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+@Command(name = "audit", description = "Show what changed in a rollout, what was decided, why, and what came of it.")
+public final class AuditCommand implements Runnable {
+    @Mixin
+    private final Selection.One selection = new Selection.One();
+
+    @Option(names = "--since", paramLabel = "TIME", converter = Moment.class, description = Moment.FORMS + ".")
+    private Instant since = Window.ALWAYS.since();
+
+    @Option(names = "--until", paramLabel = "TIME", converter = Moment.class, description = "In the same forms.")
+    private Instant until = Window.ALWAYS.until();
+
+    @Option(names = "--all", description = "Show each server's changes, each scaling step, and status writes.")
+    private boolean all;
+
+    @Mixin
+    private final OutputOption output = new OutputOption();
+
+    @Mixin
+    private final JournalSource journal = new JournalSource();
+
+    @Mixin
+    private final KafkaOptions kafka = new KafkaOptions();
+
+    @Spec
+    private CommandSpec spec = CommandSpec.create();
+
+    @Override
+    public void run() {
+        if (since.isAfter(until)) {
+            throw new ParameterException(
+                    spec.commandLine(), "--since " + Json.time(since) + " is after --until " + Json.time(until));
+        }
+        PrintWriter out = spec.commandLine().getOut();
+        AuditOutput printer = output.isJson() ? new AuditJson(out) : new AuditText(out);
+        var audit =
+                new Audit(new Window(since, until), all ? Audit.Depth.EVERYTHING : Audit.Depth.DIGEST, printer::event);
+        // The error is a closed pipe: whoever was reading has had enough.
+        long unreadable = journal.read(kafka, selection, (key, entry) -> audit.accept(entry) && !out.checkError());
+        printer.finish(selection.key().orElseThrow(), audit.finish(), unreadable);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.rollstream.cli.journal;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rollstream.orchestrator.journal.Audit;
+import dev.rollstream.orchestrator.journal.Event;
+import dev.rollstream.schemas.RolloutKey;
+import java.io.PrintWriter;
+
+/** An audit for programs. An event has the fields of its detail beside its own. */
+final class AuditJson implements AuditOutput {
+    private final StreamedJson json;
+
+    AuditJson(PrintWriter out) {
+        json = new StreamedJson(out, "events");
+    }
+
+    @Override
+    public void event(Event event) {
+        ObjectNode object = Json.object()
+                .putPOJO("at", event.at())
+                .put("sequence", event.sequence())
+                .put("type", AuditOutput.nameOf(event.type()))
+                .put("text", event.text());
+        Event.Detail detail = event.detail();
+        json.add(detail == null ? object : object.setAll(Json.object(detail)));
+    }
+
+    @Override
+    public void finish(RolloutKey key, Audit.Ending ending, long unreadable) {
+        json.finish(Json.object()
+                .putPOJO("rollout", key)
+                .putPOJO("revisions", ending.releases())
+                .put("revisionsLeftOut", ending.leftOut())
+                .put("unreadable", unreadable));
+    }
+}

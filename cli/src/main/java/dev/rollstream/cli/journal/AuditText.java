@@ -1,0 +1,91 @@
+package dev.rollstream.cli.journal;
+
+import dev.rollstream.cli.terminal.Text;
+import dev.rollstream.orchestrator.journal.Audit;
+import dev.rollstream.orchestrator.journal.Event;
+import dev.rollstream.orchestrator.journal.Release;
+import dev.rollstream.orchestrator.journal.Wording;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.CommandResult;
+import dev.rollstream.schemas.avro.Phase;
+import java.io.PrintWriter;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An audit for people. No line holds a control character. */
+final class AuditText implements AuditOutput {
+    private static final String INDENT = " ".repeat("2026-03-01T12:00:00.000Z  lifeline  ".length());
+    private static final String UNKNOWN = "-";
+
+    private final PrintWriter out;
+    private boolean silent = true;
+
+    AuditText(PrintWriter out) {
+        this.out = out;
+    }
+
+    @Override
+    public void event(Event event) {
+        silent = false;
+        print("%s  %-8s  %s".formatted(Json.time(event.at()), AuditOutput.nameOf(event.type()), event.text()));
+        if (event.detail() instanceof Event.Order order) {
+            CommandResult result = order.result();
+            print(INDENT + "why: " + order.command().getReason());
+            if (result != null) {
+                String delay = Wording.span(order.command().getIssuedAt(), result.getAt());
+                print(INDENT + Wording.of(result.getOutcome()) + " after " + delay + ": " + result.getDetail());
+            } else if (order.lacksAnswer()) {
+                print(INDENT + "no result came");
+            }
+        }
+    }
+
+    @Override
+    public void finish(RolloutKey key, Audit.Ending ending, long unreadable) {
+        if (silent) {
+            print("Nothing happened to " + key.name() + " in that time.");
+        }
+        if (!ending.releases().isEmpty()) {
+            List<List<String>> rows = new ArrayList<>();
+            rows.add(List.of(
+                    "REVISION",
+                    "BEGAN",
+                    "READY THEN",
+                    "LOWEST READY",
+                    "REPLACED IN",
+                    "COMPLETE IN",
+                    "OUTCOME",
+                    "IMAGES"));
+            ending.releases().forEach(release -> rows.add(row(release)));
+            out.println();
+            Text.columns(rows).forEach(out::println);
+        }
+        if (ending.leftOut() > 0) {
+            print("Left out " + Wording.count(ending.leftOut(), "earlier revision") + ": use --until to see them.");
+        }
+        JournalSource.warnOfUnreadable(unreadable, out);
+    }
+
+    private static List<String> row(Release release) {
+        boolean cutOff = release.endedAt() != null && release.phase() != Phase.Complete;
+        return List.of(
+                release.revision(),
+                Json.time(release.startedAt()),
+                Integer.toString(release.readyAtStart()),
+                Integer.toString(release.lowestReady()),
+                taken(release, release.replacedAt()),
+                taken(release, release.completedAt()),
+                release.phase() + (cutOff ? ", cut off after " + taken(release, release.endedAt()) : ""),
+                String.join(",", release.images()));
+    }
+
+    private static String taken(Release release, @Nullable Instant until) {
+        return until == null ? UNKNOWN : Wording.span(release.startedAt(), until);
+    }
+
+    private void print(String line) {
+        out.println(Text.printable(line));
+    }
+}

@@ -1,0 +1,53 @@
+package dev.rollstream.cli.journal;
+
+import dev.rollstream.cli.options.KafkaOptions;
+import dev.rollstream.cli.options.KafkaReading;
+import dev.rollstream.cli.options.Selection;
+import dev.rollstream.orchestrator.journal.Wording;
+import dev.rollstream.schemas.Topic;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Where a command finds the journal: in Kafka, or in a file. */
+public final class JournalSource {
+    @Option(
+            names = "--from",
+            paramLabel = "FILE",
+            description = "Read the journal from a file of `replay --export`, not from Kafka.")
+    private @Nullable Path file;
+
+    public boolean isFile() {
+        return file != null;
+    }
+
+    Optional<Path> file() {
+        return Optional.ofNullable(file);
+    }
+
+    /**
+     * Shows the selected rollouts' entries, and returns how many records could not be read.
+     *
+     * @throws SetupException when the journal cannot be read whole, or has nothing of the selection
+     */
+    long read(KafkaOptions kafka, Selection selection, EntryVisitor visitor) {
+        var scan = new Scan(selection, visitor);
+        if (file != null) {
+            JournalFile.read(file, scan);
+        } else {
+            KafkaReading.read(
+                    kafka.settings(1), Topic.JOURNAL, session -> JournalTopic.read(session, selection.key(), scan));
+        }
+        scan.requireEntries(file == null ? "the journal" : file.toString());
+        return scan.unreadable();
+    }
+
+    /** For commands whose output has no place for it. */
+    static void warnOfUnreadable(long records, PrintWriter err) {
+        if (records > 0) {
+            err.println("Passed over " + Wording.count(records, "record") + " of the journal that could not be read.");
+        }
+    }
+}

@@ -1,0 +1,8 @@
+package dev.rollstream.cli.journal;
+
+import dev.rollstream.orchestrator.journal.Replay;
+
+/** Prints a replay's notes as they come, and then its report. */
+sealed interface ReplayOutput extends Replay.Notes permits ReplayText, ReplayJson {
+    void finish(ReplayReport report);
+}

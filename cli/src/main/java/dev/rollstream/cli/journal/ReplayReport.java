@@ -1,0 +1,38 @@
+package dev.rollstream.cli.journal;
+
+import dev.rollstream.orchestrator.journal.Difference;
+import dev.rollstream.orchestrator.journal.Tally;
+import dev.rollstream.schemas.RolloutKey;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What came of a replay. */
+record ReplayReport(
+        Map<RolloutKey, Tally> rollouts,
+        long unreadable,
+        @Nullable Difference difference) {
+    enum Result {
+        SAME(0, "same"),
+        DIFFERENT(1, "different"),
+        NOTHING_COMPARED(ReplayCommand.COULD_NOT_REPLAY, "nothingCompared");
+
+        final int exitStatus;
+        final String jsonName;
+
+        Result(int exitStatus, String jsonName) {
+            this.exitStatus = exitStatus;
+            this.jsonName = jsonName;
+        }
+    }
+
+    Tally total() {
+        return Tally.sumOf(rollouts.values());
+    }
+
+    Result result() {
+        if (difference != null) {
+            return Result.DIFFERENT;
+        }
+        return total().decisions() == 0 ? Result.NOTHING_COMPARED : Result.SAME;
+    }
+}

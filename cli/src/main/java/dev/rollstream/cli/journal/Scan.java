@@ -1,0 +1,76 @@
+package dev.rollstream.cli.journal;
+
+import dev.rollstream.cli.options.Selection;
+import dev.rollstream.orchestrator.journal.Wording;
+import dev.rollstream.runtime.SetupException;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.JournalEntry;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One pass over a journal: hands the selected entries to a visitor, and keeps count of the rest. */
+final class Scan {
+    private static final int EXAMPLES = 3;
+
+    private final Selection selection;
+    private final EntryVisitor visitor;
+    private final Set<RolloutKey> others = new LinkedHashSet<>();
+    private boolean found;
+    private boolean wantsMore = true;
+    private long unreadable;
+
+    Scan(Selection selection, EntryVisitor visitor) {
+        this.selection = selection;
+        this.visitor = visitor;
+    }
+
+    /** The rollout that a record's key names, if it is selected. */
+    Optional<RolloutKey> select(@Nullable String text) {
+        Optional<RolloutKey> key = Optional.ofNullable(text).flatMap(RolloutKey::parse);
+        if (key.isEmpty()) {
+            unreadable++;
+        } else if (!isSelected(key.get()) && key.get().isFleet() && others.size() < EXAMPLES) {
+            others.add(key.get());
+        }
+        return key.filter(this::isSelected);
+    }
+
+    /** A rollout of another kind may have the same name. */
+    private boolean isSelected(RolloutKey key) {
+        return selection.key().map(key::equals).orElseGet(() -> selection.includes(key));
+    }
+
+    void show(RolloutKey key, JournalEntry entry) {
+        found = true;
+        wantsMore = wantsMore && visitor.visit(key, entry);
+    }
+
+    boolean wantsMore() {
+        return wantsMore;
+    }
+
+    void countUnreadable(long records) {
+        unreadable += records;
+    }
+
+    long unreadable() {
+        return unreadable;
+    }
+
+    void requireEntries(String journal) {
+        if (found) {
+            return;
+        }
+        String wanted = selection.key().map(key -> "the rollout " + key.name()).orElse("any rollout");
+        String hint = others.isEmpty()
+                ? ""
+                : others.stream()
+                        .map(key -> key.name() + " -n " + key.namespace() + " --cluster " + key.cluster())
+                        .collect(Collectors.joining("`, `", "; it has, for example, `", "`"));
+        String garbage = unreadable == 0 ? "" : "; " + Wording.count(unreadable, "record") + " could not be read";
+        throw new SetupException(journal + " has no entry of " + wanted + " in " + selection.place() + garbage + hint);
+    }
+}

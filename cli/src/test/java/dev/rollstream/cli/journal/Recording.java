@@ -1,0 +1,129 @@
+package dev.rollstream.cli.journal;
+
+import dev.rollstream.orchestrator.engine.Outputs;
+import dev.rollstream.orchestrator.engine.Storage;
+import dev.rollstream.orchestrator.ledger.Entry;
+import dev.rollstream.orchestrator.ledger.Shelf;
+import dev.rollstream.orchestrator.view.Kind;
+import dev.rollstream.orchestrator.wire.Facts;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.StoreFormat;
+import dev.rollstream.schemas.avro.Command;
+import dev.rollstream.schemas.avro.JournalEntry;
+import dev.rollstream.schemas.avro.RolloutState;
+import dev.rollstream.schemas.avro.StoredObject;
+import dev.rollstream.schemas.avro.StoredRollout;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+
+/** An engine's stores and outputs, in memory. */
+public final class Recording implements Storage, Outputs {
+    private static final StoreFormat<StoredObject> OBJECT = StoreFormat.of(StoredObject.class);
+    private static final StoreFormat<StoredRollout> ROLLOUT = StoreFormat.of(StoredRollout.class);
+
+    public final List<JournalEntry> journal = new ArrayList<>();
+    public final List<RolloutState> states = new ArrayList<>();
+    public final Map<String, byte[]> objects = new TreeMap<>();
+    public final Map<String, byte[]> rollouts = new TreeMap<>();
+    final Deque<Command> unsent = new ArrayDeque<>();
+
+    public static Path export(RolloutKey key, List<JournalEntry> entries, Path file) {
+        try (var export = new Export(file)) {
+            entries.forEach(entry -> export.add(key, entry));
+            export.finish(0);
+        }
+        return file;
+    }
+
+    public Recording copyOfStores() {
+        var copy = new Recording();
+        copy.objects.putAll(objects);
+        copy.rollouts.putAll(rollouts);
+        return copy;
+    }
+
+    @Override
+    public Shelf shelf(RolloutKey key, Kind kind) {
+        String prefix = key + "/" + kind + "/";
+        return new Shelf() {
+            @Override
+            public Entry get(String id) {
+                if (!objects.containsKey(prefix + id)) {
+                    return null;
+                }
+                StoredObject stored = OBJECT.read(objects.get(prefix + id));
+                return new Entry(
+                        stored.getName(),
+                        stored.getVersion(),
+                        stored.getSnapshot(),
+                        Facts.fromAvro(stored.getObject()));
+            }
+
+            @Override
+            public void put(String id, Entry entry) {
+                var stored = new StoredObject(
+                        entry.name(), entry.version(), entry.snapshot(), Facts.toAvroOrNull(entry.fact()));
+                objects.put(prefix + id, OBJECT.write(stored));
+            }
+
+            @Override
+            public void remove(String id) {
+                objects.remove(prefix + id);
+            }
+
+            @Override
+            public void forEach(BiConsumer<String, Entry> visitor) {
+                List.copyOf(objects.keySet()).stream()
+                        .filter(stored -> stored.startsWith(prefix))
+                        .map(stored -> stored.substring(prefix.length()))
+                        .forEach(id -> visitor.accept(id, get(id)));
+            }
+        };
+    }
+
+    @Override
+    public void forEachRollout(BiConsumer<RolloutKey, StoredRollout> visitor) {
+        rollouts.forEach((key, bytes) -> visitor.accept(RolloutKey.parse(key).orElseThrow(), ROLLOUT.read(bytes)));
+    }
+
+    @Override
+    public void save(RolloutKey key, StoredRollout rollout) {
+        rollouts.put(key.toString(), ROLLOUT.write(rollout));
+    }
+
+    @Override
+    public void delete(RolloutKey key) {
+        rollouts.remove(key.toString());
+    }
+
+    @Override
+    public void journal(RolloutKey key, JournalEntry entry) {
+        journal.add(entry);
+    }
+
+    @Override
+    public void command(RolloutKey key, Command command) {
+        unsent.add(command);
+    }
+
+    @Override
+    public void state(RolloutKey key, RolloutState state) {
+        if (state != null) {
+            states.add(state);
+        }
+    }
+
+    @Override
+    public void pulse(String cluster) {}
+
+    @Override
+    public void failure(RolloutKey key, RuntimeException cause) {
+        throw cause;
+    }
+}

@@ -1,0 +1,113 @@
+package dev.rollstream.orchestrator.journal;
+
+import dev.rollstream.schemas.avro.CommandResult;
+import dev.rollstream.schemas.avro.JournalEntry;
+import dev.rollstream.schemas.avro.Outcome;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Consumer;
+
+/**
+ * Joins results to their commands. A command holds back the lines after it until its result is in, or can no longer be
+ * expected. A result that comes later than that gets a line of its own.
+ */
+final class Answers {
+    /** A command expires after 30 s, and its result then has a while to arrive. */
+    static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private static final int MOST_HELD_BACK = 20_000;
+    private static final int REMEMBERED_COMMANDS = 2_000;
+    private static final String LIFELINE = "lifeline-";
+
+    private static final class Slot {
+        private Line line;
+        private boolean passedOn;
+
+        Slot(Line line) {
+            this.line = line;
+        }
+    }
+
+    private final Consumer<Line> out;
+    private final Deque<Slot> heldBack = new ArrayDeque<>();
+    private final Recent<Slot> commands = new Recent<>(REMEMBERED_COMMANDS);
+
+    Answers(Consumer<Line> out) {
+        this.out = out;
+    }
+
+    void add(Line line) {
+        Slot slot = new Slot(line);
+        heldBack.add(slot);
+        if (line.event().detail() instanceof Event.Order order) {
+            commands.put(order.command().getId(), slot);
+        }
+        passOn(line.event().at());
+    }
+
+    void answer(JournalEntry entry, CommandResult result) {
+        Slot slot = commands.get(result.getCommandId());
+        String said = Wording.of(result.getOutcome()) + ": " + result.getDetail();
+        if (result.getCommandId().startsWith(LIFELINE)) {
+            addAlone(Event.of(entry, Event.Type.LIFELINE, said), result, Line.Weight.NOTABLE);
+        } else if (slot == null || !(slot.line.event().detail() instanceof Event.Order order)) {
+            String text = "an answer to the earlier command " + result.getCommandId() + ", " + said;
+            addAlone(Event.of(entry, Event.Type.RESULT, text), result, Line.Weight.NOTABLE);
+        } else if (order.result() == null && !slot.passedOn) {
+            Event answered = slot.line.event().with(new Event.Order(order.command(), result));
+            slot.line = new Line(answered, weigh(slot.line.weight(), result.getOutcome()));
+            passOn(entry.getAt());
+        } else {
+            boolean late = order.result() == null;
+            boolean news = order.command().getAction().getWriteStatus() == null
+                    && (late || result.getOutcome() == Outcome.APPLIED);
+            String text = (late ? "a late" : "another") + " answer to \""
+                    + slot.line.event().text() + "\", " + said;
+            addAlone(Event.of(entry, Event.Type.RESULT, text), result, news ? Line.Weight.NOTABLE : Line.Weight.MINOR);
+        }
+    }
+
+    void finish() {
+        while (!heldBack.isEmpty()) {
+            passOnFirst();
+        }
+    }
+
+    /** A refusal is ordinary, since players change the fleet while a command travels. */
+    private static Line.Weight weigh(Line.Weight weight, Outcome outcome) {
+        boolean ordinary = outcome == Outcome.APPLIED || outcome == Outcome.UNCHANGED || outcome == Outcome.REFUSED;
+        return outcome == Outcome.REJECTED || (weight == Line.Weight.ROUTINE && !ordinary)
+                ? Line.Weight.NOTABLE
+                : weight;
+    }
+
+    private void addAlone(Event event, CommandResult result, Line.Weight weight) {
+        add(new Line(event.with(new Event.Answer(result)), weight));
+    }
+
+    private void passOn(Instant now) {
+        while (!heldBack.isEmpty()) {
+            Event first = heldBack.element().line.event();
+            if (lacksAnswer(first)
+                    && heldBack.size() <= MOST_HELD_BACK
+                    && now.isBefore(first.at().plus(PATIENCE))) {
+                return;
+            }
+            passOnFirst();
+        }
+    }
+
+    private void passOnFirst() {
+        Slot slot = heldBack.remove();
+        slot.passedOn = true;
+        Line line = slot.line;
+        boolean unanswered = line.weight() == Line.Weight.ROUTINE && lacksAnswer(line.event());
+        out.accept(unanswered ? new Line(line.event(), Line.Weight.NOTABLE) : line);
+    }
+
+    private static boolean lacksAnswer(Event event) {
+        return event.detail() instanceof Event.Order order && order.lacksAnswer();
+    }
+}

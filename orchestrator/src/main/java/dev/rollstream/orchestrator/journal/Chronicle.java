@@ -1,0 +1,227 @@
+package dev.rollstream.orchestrator.journal;
+
+import dev.rollstream.schemas.avro.Command;
+import dev.rollstream.schemas.avro.CommandResult;
+import dev.rollstream.schemas.avro.DecisionRecord;
+import dev.rollstream.schemas.avro.FleetRolloutState;
+import dev.rollstream.schemas.avro.FleetStatus;
+import dev.rollstream.schemas.avro.FleetSummary;
+import dev.rollstream.schemas.avro.JournalEntry;
+import dev.rollstream.schemas.avro.KnownObject;
+import dev.rollstream.schemas.avro.NodeState;
+import dev.rollstream.schemas.avro.ObjectChange;
+import dev.rollstream.schemas.avro.ObjectState;
+import dev.rollstream.schemas.avro.Phase;
+import dev.rollstream.schemas.avro.PodState;
+import dev.rollstream.schemas.avro.RolloutState;
+import dev.rollstream.schemas.avro.ScaleSet;
+import dev.rollstream.schemas.avro.ServerPhase;
+import dev.rollstream.schemas.avro.ServerState;
+import dev.rollstream.schemas.avro.SyncChange;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Turns each of one rollout's entries into lines. It goes by what was recorded, so the decider version is no matter. */
+final class Chronicle {
+    private final Answers out;
+    private final SetChanges sets = new SetChanges();
+    private @Nullable JournalEntry previous;
+    private @Nullable Headcount headcount;
+    private @Nullable RolloutState state;
+    private boolean wasFresh;
+
+    Chronicle(Answers out) {
+        this.out = out;
+    }
+
+    void accept(JournalEntry entry) {
+        follow(entry);
+        FleetSummary checkpoint = entry.getCheckpoint();
+        ObjectChange change = entry.getChange();
+        DecisionRecord decision = entry.getDecision();
+        CommandResult result = entry.getResult();
+        SyncChange sync = entry.getSync();
+        Boolean fresh = entry.getFresh();
+        if (checkpoint != null) {
+            headcount = Headcount.of(checkpoint);
+            state = checkpoint.getPublished();
+            minor(Event.of(entry, Event.Type.JOURNAL, "a checkpoint"));
+        } else if (change != null) {
+            tellChange(entry, change);
+        } else if (decision != null) {
+            tellDecision(entry, decision);
+        } else if (result != null) {
+            out.answer(entry, result);
+        } else if (sync != null) {
+            tellSync(entry, sync);
+        } else if (fresh != null) {
+            tellFreshness(entry, fresh);
+        } else {
+            notable(Event.of(entry, Event.Type.JOURNAL, "an entry of a kind that this version does not know"));
+        }
+    }
+
+    private void follow(JournalEntry entry) {
+        JournalEntry last = previous;
+        previous = entry;
+        long sequence = entry.getSequence();
+        if (last != null && sequence == last.getSequence() + 1) {
+            if (entry.getDeciderVersion() != last.getDeciderVersion()) {
+                notable(Event.of(
+                        entry, Event.Type.JOURNAL, "decider version " + entry.getDeciderVersion() + " takes over"));
+            }
+            return;
+        }
+        headcount = null;
+        state = null;
+        wasFresh = sequence != 0;
+        String text;
+        if (sequence == 0) {
+            text = last == null ? "the journal begins" : "the journal begins again, for a new life of this name";
+        } else if (last == null) {
+            text = "the journal begins at entry " + sequence + "; earlier ones are no longer kept";
+        } else {
+            text = "a gap: entry " + sequence + " follows entry " + last.getSequence();
+        }
+        notable(Event.of(entry, Event.Type.JOURNAL, text));
+    }
+
+    private void tellChange(JournalEntry entry, ObjectChange change) {
+        ObjectState before = stateOf(change.getBefore());
+        ObjectState after = stateOf(change.getAfter());
+        if (before.getFleetRollout() != null || after.getFleetRollout() != null) {
+            FleetRolloutState spec = after.getFleetRollout();
+            SpecEdits.between(change.getBefore(), change.getAfter())
+                    .map(text -> Event.of(entry, Event.Type.EDIT, text))
+                    .ifPresent(edit -> notable(spec == null ? edit : edit.with(new Event.Spec(spec))));
+        } else if (before.getSet() != null || after.getSet() != null) {
+            SetChanges.Told told = sets.tell(change);
+            add(Event.of(entry, Event.Type.SET, told.text()), told.asked() ? Line.Weight.MINOR : Line.Weight.NOTABLE);
+        } else if (before.getNode() != null || after.getNode() != null) {
+            tellNode(entry, change.getName(), before.getNode(), after.getNode());
+        } else {
+            tellServer(entry, change.getName(), before.getServer(), after.getServer());
+            PodState pod = after.getPod();
+            if (pod != null) {
+                Move.ofPod(before.getPod(), pod)
+                        .ifPresent(move ->
+                                tellMove(entry, change.getName(), pod.getRevision(), move, pod.getWaitingReason()));
+            }
+        }
+    }
+
+    private void tellServer(JournalEntry entry, String name, @Nullable ServerState was, @Nullable ServerState is) {
+        ServerState either = is != null ? is : was;
+        if (either == null) {
+            return;
+        }
+        ServerPhase from = was == null ? null : was.getPhase();
+        ServerPhase to = is == null ? null : is.getPhase();
+        headcount = headcount == null ? null : headcount.moving(from, to);
+        Move.of(from, to).ifPresent(move -> tellMove(entry, name, either.getRevision(), move, null));
+    }
+
+    private void tellMove(JournalEntry entry, String name, String revision, Move move, @Nullable String cause) {
+        ServerChanges change = ServerChanges.one(entry.getAt(), revision, move, cause, headcount);
+        Event.Type type = move.isFailure() ? Event.Type.FAILURE : Event.Type.SERVERS;
+        String text = name + " of " + revision + " " + move.words() + (cause == null ? "" : " (" + cause + ")");
+        notable(Event.of(entry, type, text).with(change));
+    }
+
+    private void tellNode(JournalEntry entry, String name, @Nullable NodeState was, @Nullable NodeState is) {
+        boolean wasDown = was != null && !was.getReady();
+        if (wasDown != (is != null && !is.getReady())) {
+            String news =
+                    is == null ? " no longer has any of its servers" : wasDown ? " is Ready again" : " is not Ready";
+            notable(Event.of(entry, Event.Type.NODE, name + news));
+        }
+    }
+
+    private void tellSync(JournalEntry entry, SyncChange sync) {
+        String kind = sync.getKind().name().toLowerCase(Locale.ROOT) + "s";
+        if (sync.getWhole()) {
+            minor(Event.of(entry, Event.Type.VIEW, "the view of " + kind + " is whole"));
+        } else {
+            notable(Event.of(
+                    entry, Event.Type.VIEW, "the cluster's versions went back, so its " + kind + " are learnt again"));
+        }
+    }
+
+    /** Every life of a rollout begins with a view that turns fresh, which is no news. */
+    private void tellFreshness(JournalEntry entry, boolean fresh) {
+        String text = fresh
+                ? "fresh: events from the cluster are on time"
+                : "stale: events from the cluster are late, so nothing is removed";
+        add(Event.of(entry, Event.Type.VIEW, text), wasFresh ? Line.Weight.NOTABLE : Line.Weight.MINOR);
+        wasFresh = true;
+    }
+
+    private void tellDecision(JournalEntry entry, DecisionRecord decision) {
+        RolloutState before = state;
+        RolloutState published = decision.getState();
+        if (published != null) {
+            state = published;
+            tellState(entry, before, published);
+        } else if (decision.getTombstone()) {
+            state = null;
+            notable(Event.of(entry, Event.Type.PHASE, "nothing of the rollout is left"));
+        }
+        for (Command command : decision.getCommands()) {
+            sets.note(command);
+            Event event = Event.of(entry, Event.Type.COMMAND, Wording.of(command.getAction()));
+            Line.Weight weight = command.getAction().getWriteStatus() != null
+                    ? Line.Weight.MINOR
+                    : isRoutine(command, before) && isRoutine(command, state)
+                            ? Line.Weight.ROUTINE
+                            : Line.Weight.NOTABLE;
+            add(event.with(new Event.Order(command, null)), weight);
+        }
+    }
+
+    private void tellState(JournalEntry entry, @Nullable RolloutState before, RolloutState after) {
+        FleetStatus was = before == null ? null : before.getFleet();
+        FleetStatus is = after.getFleet();
+        boolean sameTarget =
+                was == null || is == null || was.getTargetRevision().equals(is.getTargetRevision());
+        Event.State detail = new Event.State(after);
+        if (was != null
+                && is != null
+                && is.getStableRevision() != null
+                && !is.getStableRevision().equals(was.getStableRevision())) {
+            notable(Event.of(entry, Event.Type.PHASE, is.getStableRevision() + " is now the stable revision")
+                    .with(detail));
+        }
+        if (before == null || before.getPhase() != after.getPhase() || !sameTarget) {
+            notable(Event.of(entry, Event.Type.PHASE, after.getPhase() + ": " + after.getMessage())
+                    .with(detail));
+        }
+    }
+
+    /** Once the spec has been met, only players give cause to scale the serving set. */
+    private static boolean isRoutine(Command command, @Nullable RolloutState state) {
+        ScaleSet scale = command.getAction().getScaleSet();
+        FleetStatus fleet = state == null ? null : state.getFleet();
+        return scale != null
+                && state != null
+                && fleet != null
+                && (state.getPhase() == Phase.Complete || state.getPhase() == Phase.Draining)
+                && state.getObservedGeneration() == command.getGeneration()
+                && scale.getName().equals(fleet.getServingSet());
+    }
+
+    private static ObjectState stateOf(@Nullable KnownObject object) {
+        return object == null ? new ObjectState() : object.getState();
+    }
+
+    private void notable(Event event) {
+        add(event, Line.Weight.NOTABLE);
+    }
+
+    private void minor(Event event) {
+        add(event, Line.Weight.MINOR);
+    }
+
+    private void add(Event event, Line.Weight weight) {
+        out.add(new Line(event, weight));
+    }
+}

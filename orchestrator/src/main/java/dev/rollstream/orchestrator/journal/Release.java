@@ -1,0 +1,78 @@
+package dev.rollstream.orchestrator.journal;
+
+import dev.rollstream.schemas.avro.FleetStatus;
+import dev.rollstream.schemas.avro.Phase;
+import dev.rollstream.schemas.avro.RolloutState;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rollout of one revision. The names of the components are field names of {@code audit -o json}.
+ *
+ * @param lowestReady the fewest Ready servers from the start until the last old idle server went
+ * @param replacedAt when the last old idle server had gone; null if it has not, or the journal does not show when
+ * @param completedAt when the last old match had ended too; null likewise
+ * @param phase the furthest that it came: Complete, Draining, or else its last phase
+ * @param endedAt when another revision became the target, or the rollout was deleted
+ */
+public record Release(
+        String revision,
+        List<String> images,
+        Instant startedAt,
+        int readyAtStart,
+        int lowestReady,
+        @Nullable Instant replacedAt,
+        @Nullable Instant completedAt,
+        Phase phase,
+        @Nullable Instant endedAt) {
+
+    /** When the first state that is seen is much later than the start, what it shows may have been so for long. */
+    static Release first(RolloutState state, FleetStatus fleet) {
+        List<String> images = fleet.getRevisions().stream()
+                .filter(revision -> revision.getRevision().equals(fleet.getTargetRevision()))
+                .flatMap(revision -> revision.getImages().stream())
+                .toList();
+        boolean seenFromStart =
+                state.getUpdatedAt().isBefore(fleet.getStartedAt().plusSeconds(1));
+        Phase phase = seenFromStart ? Phase.Progressing : state.getPhase();
+        return new Release(
+                        fleet.getTargetRevision(),
+                        images,
+                        fleet.getStartedAt(),
+                        fleet.getReadyAtStart(),
+                        0,
+                        null,
+                        null,
+                        phase,
+                        null)
+                .seeing(state, fleet);
+    }
+
+    boolean isOf(FleetStatus fleet) {
+        return endedAt == null && revision.equals(fleet.getTargetRevision()) && startedAt.equals(fleet.getStartedAt());
+    }
+
+    Release seeing(RolloutState state, FleetStatus fleet) {
+        Phase now = state.getPhase();
+        Instant at = state.getUpdatedAt();
+        return new Release(
+                revision,
+                images,
+                startedAt,
+                readyAtStart,
+                fleet.getLowestReady(),
+                hasReplaced(now) && !hasReplaced(phase) ? at : replacedAt,
+                now == Phase.Complete && phase != Phase.Complete ? at : completedAt,
+                now == Phase.Complete || !hasReplaced(phase) ? now : phase,
+                null);
+    }
+
+    Release endingAt(Instant at) {
+        return new Release(revision, images, startedAt, readyAtStart, lowestReady, replacedAt, completedAt, phase, at);
+    }
+
+    private static boolean hasReplaced(Phase phase) {
+        return phase == Phase.Draining || phase == Phase.Complete;
+    }
+}

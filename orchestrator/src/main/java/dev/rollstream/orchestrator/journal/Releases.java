@@ -1,0 +1,69 @@
+package dev.rollstream.orchestrator.journal;
+
+import dev.rollstream.schemas.avro.DecisionRecord;
+import dev.rollstream.schemas.avro.FleetStatus;
+import dev.rollstream.schemas.avro.FleetSummary;
+import dev.rollstream.schemas.avro.JournalEntry;
+import dev.rollstream.schemas.avro.RolloutState;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers, from the published states, the releases that were the target at some time in a window. */
+final class Releases {
+    static final int MOST_KEPT = 1_000;
+
+    private final Window window;
+    private final Deque<Release> ended = new ArrayDeque<>();
+    private @Nullable Release current;
+    private long leftOut;
+
+    Releases(Window window) {
+        this.window = window;
+    }
+
+    void accept(JournalEntry entry) {
+        if (entry.getAt().isAfter(window.until())) {
+            return;
+        }
+        DecisionRecord decision = entry.getDecision();
+        FleetSummary checkpoint = entry.getCheckpoint();
+        RolloutState state =
+                decision != null ? decision.getState() : checkpoint != null ? checkpoint.getPublished() : null;
+        FleetStatus fleet = state == null ? null : state.getFleet();
+        if ((decision != null && decision.getTombstone()) || (state != null && state.getDeleting())) {
+            end(entry.getAt());
+        } else if (state != null && fleet != null && fleet.getStartedAt().isAfter(Instant.EPOCH)) {
+            if (current != null && current.isOf(fleet)) {
+                current = current.seeing(state, fleet);
+            } else {
+                end(fleet.getStartedAt());
+                current = Release.first(state, fleet);
+            }
+        }
+    }
+
+    List<Release> latest() {
+        return Stream.concat(ended.stream(), Optional.ofNullable(current).stream())
+                .toList();
+    }
+
+    long leftOut() {
+        return leftOut;
+    }
+
+    private void end(Instant at) {
+        if (current != null && !at.isBefore(window.since())) {
+            ended.add(current.endingAt(at));
+        }
+        if (ended.size() >= MOST_KEPT) {
+            ended.remove();
+            leftOut++;
+        }
+        current = null;
+    }
+}

@@ -1,0 +1,80 @@
+package dev.rollstream.orchestrator.journal;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What servers did over a stretch of time.
+ *
+ * @param revisions how many servers of each revision made each move
+ * @param causes what kept containers from running
+ * @param after the whole fleet at the end; null before the first checkpoint
+ * @param lowestReady the fewest Ready servers after any of the changes; null likewise
+ */
+public record ServerChanges(
+        Instant until,
+        Map<String, Map<Move, Integer>> revisions,
+        Set<String> causes,
+        @Nullable Headcount after,
+        @Nullable Integer lowestReady)
+        implements Event.Detail {
+
+    static ServerChanges one(
+            Instant at, String revision, Move move, @Nullable String cause, @Nullable Headcount after) {
+        return new ServerChanges(
+                at,
+                Map.of(revision, Map.of(move, 1)),
+                cause == null ? Set.of() : Set.of(cause),
+                after,
+                after == null ? null : after.ready());
+    }
+
+    ServerChanges plus(ServerChanges later) {
+        Map<String, Map<Move, Integer>> sum = new TreeMap<>();
+        Set<String> allCauses = new TreeSet<>();
+        for (ServerChanges part : List.of(this, later)) {
+            part.revisions.forEach((revision, moves) -> {
+                Map<Move, Integer> counts = sum.computeIfAbsent(revision, first -> new EnumMap<>(Move.class));
+                moves.forEach((move, servers) -> counts.merge(move, servers, Integer::sum));
+            });
+            allCauses.addAll(part.causes);
+        }
+        Integer lowest = Stream.of(lowestReady, later.lowestReady)
+                .filter(Objects::nonNull)
+                .min(Comparator.naturalOrder())
+                .orElse(null);
+        return new ServerChanges(later.until.isAfter(until) ? later.until : until, sum, allCauses, later.after, lowest);
+    }
+
+    boolean hasFailure() {
+        return revisions.values().stream()
+                .flatMap(moves -> moves.keySet().stream())
+                .anyMatch(Move::isFailure);
+    }
+
+    String text() {
+        List<String> parts = new ArrayList<>();
+        revisions.forEach((revision, moves) -> parts.add(revision + ": "
+                + moves.entrySet().stream()
+                        .map(move -> move.getValue() + " " + move.getKey().words()
+                                + (move.getKey() == Move.BLOCKED ? " (" + String.join(", ", causes) + ")" : ""))
+                        .collect(Collectors.joining(", "))));
+        if (after != null) {
+            String dip = lowestReady != null && lowestReady < after.ready() ? " (lowest " + lowestReady + ")" : "";
+            parts.add("now " + after.ready() + " Ready" + dip + ", " + after.booting() + " booting, " + after.held()
+                    + " held");
+        }
+        return String.join("; ", parts);
+    }
+}
