@@ -20,6 +20,7 @@
     <module>schemas</module>
     <module>runtime</module>
     <module>resources</module>
+    <module>aws</module>
     <module>ingest</module>
     <module>orchestrator</module>
     <module>actuator</module>
@@ -31,6 +32,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <avro.version>1.12.2</avro.version>
+    <aws.version>2.59.7</aws.version>
     <fabric8.version>8.0.0</fabric8.version>
     <kafka.version>4.4.0</kafka.version>
   </properties>
@@ -71,6 +73,11 @@
       <dependency>
         <groupId>dev.rollstream</groupId>
         <artifactId>rollstream-resources</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rollstream</groupId>
+        <artifactId>rollstream-aws</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,6 +1,7 @@
 package dev.rollstream.resources;
 
 import dev.rollstream.schemas.avro.FleetRolloutState;
+import dev.rollstream.schemas.avro.NodeRolloutState;
 import dev.rollstream.schemas.avro.NodeState;
 import dev.rollstream.schemas.avro.PodState;
 import dev.rollstream.schemas.avro.RecordedStatus;
@@ -49,6 +50,10 @@ public final class Reductions {
                 .setRecorded(recorded(rollout.status()))
                 .setProblem(spec.problem().orElse(null))
                 .build();
+    }
+
+    public static NodeRolloutState nodeRollout(NodeRollout rollout) {
+        return new NodeSpecReader(rollout).state();
     }
 
     public static SetState set(GameServerSet set) {
@@ -105,7 +110,7 @@ public final class Reductions {
                                 "Ready".equals(condition.getType()) && "True".equals(condition.getStatus())));
     }
 
-    private static ServerPhase phase(GameServer server) {
+    static ServerPhase phase(GameServer server) {
         if (server.isMarkedForDeletion()) {
             boolean held = Marks.AGONES_FINALIZERS.stream().anyMatch(server::hasFinalizer);
             return held ? ServerPhase.DELETING : ServerPhase.FINALIZED;
@@ -155,7 +160,7 @@ public final class Reductions {
                 : Objects.requireNonNullElse(container.getState().getWaiting().getReason(), "");
     }
 
-    private static <T> Stream<T> each(@Nullable List<T> items) {
+    static <T> Stream<T> each(@Nullable List<T> items) {
         return items == null ? Stream.empty() : items.stream();
     }
 }
