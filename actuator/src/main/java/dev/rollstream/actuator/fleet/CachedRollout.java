@@ -8,4 +8,14 @@ public record CachedRollout(
         String uid,
         long version,
         FleetRolloutState state,
-        @Nullable PublishedStatus status) implements Cached {}
+        @Nullable PublishedStatus status) implements Cached, RolloutResource {
+    @Override
+    public boolean claimed() {
+        return state.getClaimed();
+    }
+
+    @Override
+    public boolean deleting() {
+        return state.getDeleting();
+    }
+}

@@ -12,7 +12,7 @@ public record CachedServer(
         long version,
         ServerState state,
         @Nullable Instant deletedAt) implements Cached {
-    ServerPhase phase() {
+    public ServerPhase phase() {
         return state.getPhase();
     }
 }

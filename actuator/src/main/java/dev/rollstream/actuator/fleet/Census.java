@@ -14,13 +14,13 @@ import java.util.stream.Stream;
  * booting or Ready, and <em>live</em> when held or idle. A set with more idle servers than its replicas allow is about
  * to lose the difference to Agones, which may pick Ready ones: those are <em>doomed</em>.
  */
-final class Census {
+public final class Census {
     private final Map<String, CachedSet> sets = new LinkedHashMap<>();
     private final Map<String, Tally> tallies = new HashMap<>();
     private final Tally fleet = new Tally();
     private final List<CachedServer> servers;
 
-    Census(List<CachedSet> sets, List<CachedServer> servers) {
+    public Census(List<CachedSet> sets, List<CachedServer> servers) {
         this.servers = servers;
         sets.forEach(set -> this.sets.put(set.uid(), set));
         for (CachedServer server : servers) {
@@ -46,7 +46,7 @@ final class Census {
                         && server.state().getDisplaced());
     }
 
-    int held() {
+    public int held() {
         return fleet.held;
     }
 
@@ -73,7 +73,7 @@ final class Census {
         return Math.min(tally.ready, Math.max(0, surplus));
     }
 
-    int undoomedReady() {
+    public int undoomedReady() {
         return fleet.ready
                 - sets.values().stream()
                         .mapToInt(set -> doomed(set, set.replicas()))

@@ -44,9 +44,9 @@ public final class CommandApplier {
     }
 
     private Verdict check(Fleet fleet, Command command, Action action, Instant now) {
-        if (now.isAfter(command.getExpiresAt())) {
-            return new Verdict(
-                    Outcome.EXPIRED, "expected to apply it by " + command.getExpiresAt() + ", and it is " + now);
+        Optional<Verdict> expired = Verdict.ifExpired(command, now);
+        if (expired.isPresent()) {
+            return expired.get();
         }
         if (action == Action.UNKNOWN || !fleet.key().isFleet()) {
             return Verdict.refused(

@@ -1,32 +1,43 @@
 package dev.rollstream.actuator.fleet;
 
+import dev.rollstream.schemas.avro.Command;
 import dev.rollstream.schemas.avro.Outcome;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /** A command's result, less its id and time. */
-record Verdict(Outcome outcome, String detail) {
-    static Verdict applied(String detail) {
+public record Verdict(Outcome outcome, String detail) {
+    public static Verdict applied(String detail) {
         return new Verdict(Outcome.APPLIED, detail);
     }
 
-    static Verdict unchanged(String detail) {
+    public static Verdict unchanged(String detail) {
         return new Verdict(Outcome.UNCHANGED, detail);
     }
 
-    static Verdict refused(String detail) {
+    public static Verdict refused(String detail) {
         return new Verdict(Outcome.REFUSED, detail);
     }
 
+    /** Empty while the command may still be applied. */
+    public static Optional<Verdict> ifExpired(Command command, Instant now) {
+        return now.isAfter(command.getExpiresAt())
+                ? Optional.of(new Verdict(
+                        Outcome.EXPIRED, "expected to apply it by " + command.getExpiresAt() + ", and it is " + now))
+                : Optional.empty();
+    }
+
     /** Such as "1 server" or "2 servers". */
-    static String count(long number, String noun) {
+    public static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
     }
 
     /** {@code attempt} follows "could not", and {@code success} stands alone. */
-    static Verdict of(Write<?> write, String attempt, String success) {
+    public static Verdict of(Write<?> write, String attempt, String success) {
         if (!(write instanceof Write.NotDone<?> notDone)) {
             return applied(success);
         }
@@ -39,18 +50,19 @@ record Verdict(Outcome outcome, String detail) {
     }
 
     /** A batch is applied if any of its writes was made. Otherwise its gravest miss speaks for it. */
-    static Verdict ofBatch(List<Write<CachedServer>> writes, String verb, String pastTense, String noun, String rest) {
+    public static Verdict ofBatch(
+            List<? extends Write<?>> writes, String verb, String pastTense, String noun, String rest) {
         String objects = count(writes.size(), noun) + " " + rest;
-        List<Write.NotDone<CachedServer>> misses = new ArrayList<>();
-        for (Write<CachedServer> write : writes) {
-            if (write instanceof Write.NotDone<CachedServer> miss) {
+        List<Write.NotDone<?>> misses = new ArrayList<>();
+        for (Write<?> write : writes) {
+            if (write instanceof Write.NotDone<?> miss) {
                 misses.add(miss);
             }
         }
         if (misses.isEmpty()) {
             return applied(pastTense + " " + objects);
         }
-        Write.NotDone<CachedServer> gravest = Collections.max(misses, Comparator.comparing(Write.NotDone::cause));
+        Write.NotDone<?> gravest = Collections.max(misses, Comparator.comparing(Write.NotDone::cause));
         String success = pastTense + " " + (writes.size() - misses.size()) + " of " + objects;
         return misses.size() < writes.size()
                 ? applied(success + "; of the others: " + gravest.message())

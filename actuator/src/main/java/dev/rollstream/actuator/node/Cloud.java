@@ -1,0 +1,38 @@
+package dev.rollstream.actuator.node;
+
+import dev.rollstream.actuator.fleet.Write;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The seam to AWS. Reads are live, and may throw {@link ReadException}. A write is one request, whose value means
+ * nothing: REJECTED for a denied permission or a ValidationError, FAILED for whatever may pass.
+ */
+public interface Cloud {
+    /** What a tag on an instance records. Its value is the key of a rollout. */
+    enum Tag {
+        CLAIM,
+        SUSPENSION
+    }
+
+    Optional<Group> readGroup(String name);
+
+    /** Whether EC2 shows the instance as terminated, or does not know it. */
+    boolean isTerminated(String instanceId);
+
+    Write<?> tag(List<String> instanceIds, Tag tag, String owner);
+
+    Write<?> untag(List<String> instanceIds, Tag tag, String owner);
+
+    /** Leaves desired capacity as it is, so that replacements launch. Fails whole unless all are InService. */
+    Write<?> enterStandby(String group, List<String> instanceIds);
+
+    Write<?> exitStandby(String group, List<String> instanceIds);
+
+    Write<?> suspendRebalance(String group);
+
+    Write<?> resumeRebalance(String group);
+
+    /** Leaves desired capacity as it is. */
+    Write<?> terminate(String instanceId);
+}

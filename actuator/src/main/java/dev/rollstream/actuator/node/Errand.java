@@ -1,0 +1,84 @@
+package dev.rollstream.actuator.node;
+
+import dev.rollstream.actuator.fleet.Verdict;
+import dev.rollstream.actuator.fleet.Write;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One command's rollout, as it was just read, together with the cluster and the cloud. */
+record Errand(LiveRollout rollout, NodeCluster cluster, Cloud cloud) {
+    /** The most instances that EnterStandby and ExitStandby take. */
+    private static final int BATCH = 20;
+
+    /** Goes on with the rollout's group, if there is one that rollstream may change. */
+    Verdict withGroup(Function<String, Verdict> ifMissing, Function<Group, Verdict> next) {
+        String name = rollout.state().getAsgName();
+        String problem = rollout.state().getProblem();
+        if (problem != null) {
+            return Verdict.refused("expected a usable spec, and found that " + problem);
+        }
+        Group group = cloud.readGroup(name).orElse(null);
+        if (group == null) {
+            return ifMissing.apply("expected the Auto Scaling group " + name + ", and found none");
+        }
+        if (group.managedBy() != null) {
+            return Verdict.refused("expected a self-managed group, and found that " + name
+                    + " belongs to the EKS managed node group " + group.managedBy());
+        }
+        return next.apply(group);
+    }
+
+    /** Goes on with a Node that the rollout has cordoned. */
+    Verdict withDrainingNode(String name, Supplier<Verdict> next) {
+        return readNode(name).map(node -> node.whyNotDrain().orElseGet(next)).orElseGet(() -> LiveNode.gone(name));
+    }
+
+    Optional<LiveNode> readNode(String name) {
+        return cluster.readNode(rollout.key(), name);
+    }
+
+    /** Refuses if the group is another rollout's: by its tags, or by its age, which settles a race for the first tag. */
+    Optional<Verdict> whyNotOurTurn(Group group) {
+        return foreignTag(group, Instance::claimedBy, "claim")
+                .or(() -> foreignSuspension(group))
+                .or(() -> cluster.readRollouts().stream()
+                        .filter(other -> other.precedes(rollout))
+                        .findFirst()
+                        .map(older -> Verdict.refused("expected no older NodeRollout on " + group.name()
+                                + " that is not Complete, and found " + older.qualifiedName())));
+    }
+
+    Optional<Verdict> foreignSuspension(Group group) {
+        return foreignTag(group, Instance::suspendedBy, "suspension");
+    }
+
+    /** Stops at the first batch that is not done. */
+    Write<?> inBatches(List<Instance> instances, Function<List<String>, Write<?>> request) {
+        for (List<Instance> batch : batches(instances)) {
+            Write<?> write = request.apply(Instance.ids(batch));
+            if (write instanceof Write.NotDone) {
+                return write;
+            }
+        }
+        return Write.done(instances);
+    }
+
+    static List<List<Instance>> batches(List<Instance> instances) {
+        return IntStream.iterate(0, from -> from < instances.size(), from -> from + BATCH)
+                .mapToObj(from -> instances.subList(from, Math.min(instances.size(), from + BATCH)))
+                .toList();
+    }
+
+    private Optional<Verdict> foreignTag(Group group, Function<Instance, @Nullable String> owner, String tag) {
+        return group.instances().stream()
+                .filter(instance ->
+                        owner.apply(instance) != null && !rollout.owner().equals(owner.apply(instance)))
+                .findFirst()
+                .map(instance -> Verdict.refused("expected no other rollout's " + tag + " in " + group.name()
+                        + ", and found that of " + owner.apply(instance) + " on " + instance.id()));
+    }
+}

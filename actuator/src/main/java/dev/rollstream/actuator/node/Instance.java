@@ -1,0 +1,59 @@
+package dev.rollstream.actuator.node;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An instance of a group. The components mean what those of the schemas' InstanceState do. */
+public record Instance(
+        String id,
+        String lifecycle,
+        int weight,
+        boolean dead,
+        @Nullable String claimedBy,
+        @Nullable String suspendedBy) {
+
+    boolean inService() {
+        return lifecycle.equals("InService");
+    }
+
+    boolean enteringStandby() {
+        return lifecycle.equals("EnteringStandby");
+    }
+
+    boolean inStandby() {
+        return lifecycle.equals("Standby");
+    }
+
+    boolean inOrEnteringStandby() {
+        return inStandby() || enteringStandby();
+    }
+
+    /** Terminating, with or without a hook's suffix, or Terminated. */
+    boolean terminating() {
+        return lifecycle.startsWith("Terminat");
+    }
+
+    boolean leaving() {
+        return terminating() || dead;
+    }
+
+    boolean isClaimedBy(LiveRollout rollout) {
+        return rollout.owner().equals(claimedBy);
+    }
+
+    boolean recordsSuspensionBy(LiveRollout rollout) {
+        return rollout.owner().equals(suspendedBy);
+    }
+
+    String describe() {
+        return id + " " + lifecycle + (claimedBy == null ? " and unclaimed" : " and claimed by " + claimedBy);
+    }
+
+    static String names(List<Instance> instances) {
+        return String.join(", ", ids(instances));
+    }
+
+    static List<String> ids(List<Instance> instances) {
+        return instances.stream().map(Instance::id).toList();
+    }
+}

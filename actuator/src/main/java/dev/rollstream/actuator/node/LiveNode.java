@@ -1,0 +1,39 @@
+package dev.rollstream.actuator.node;
+
+import dev.rollstream.actuator.fleet.Verdict;
+import dev.rollstream.schemas.avro.NodeMarks;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Node, as one rollout sees it.
+ *
+ * @param instanceId null unless its provider is an EC2 instance
+ * @param marks the rollout's marks that are in force
+ * @param lapsed whether it has the record of a mark of the rollout's that someone has undone, as by uncordoning it
+ * @param otherOwner the key of another rollout that has marked it
+ */
+public record LiveNode(
+        String name,
+        String uid,
+        long version,
+        @Nullable String instanceId,
+        NodeMarks marks,
+        boolean lapsed,
+        @Nullable String otherOwner) {
+
+    boolean isMarked() {
+        return lapsed || marks.getOutdated() || marks.getShielded() || marks.getDraining();
+    }
+
+    Optional<Verdict> whyNotDrain() {
+        return marks.getDraining()
+                ? Optional.empty()
+                : Optional.of(Verdict.refused(
+                        "expected Node " + name + " to be cordoned by this rollout, and found that it is not"));
+    }
+
+    static Verdict gone(String name) {
+        return Verdict.unchanged("found Node " + name + " gone");
+    }
+}

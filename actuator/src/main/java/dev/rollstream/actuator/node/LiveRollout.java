@@ -1,0 +1,68 @@
+package dev.rollstream.actuator.node;
+
+import dev.rollstream.actuator.fleet.PublishedStatus;
+import dev.rollstream.actuator.fleet.RolloutResource;
+import dev.rollstream.actuator.fleet.Verdict;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.NodeRolloutState;
+import dev.rollstream.schemas.avro.RecordedNodeStatus;
+import java.util.Comparator;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A NodeRollout. {@code version} is its resourceVersion. */
+public record LiveRollout(
+        RolloutKey key,
+        String uid,
+        long version,
+        NodeRolloutState state,
+        @Nullable PublishedStatus status) implements RolloutResource {
+    private static final Comparator<LiveRollout> OLDEST_FIRST = Comparator.comparing(
+                    (LiveRollout rollout) -> rollout.state.getCreatedAt())
+            .thenComparing(LiveRollout::qualifiedName);
+
+    @Override
+    public boolean claimed() {
+        return state.getClaimed();
+    }
+
+    @Override
+    public boolean deleting() {
+        return state.getDeleting();
+    }
+
+    /** What its tags and marks say. */
+    String owner() {
+        return key.toString();
+    }
+
+    String qualifiedName() {
+        return key.namespace() + "/" + key.name();
+    }
+
+    /** Whether it has the group first. */
+    boolean precedes(LiveRollout other) {
+        RecordedNodeStatus recorded = state.getRecorded();
+        boolean complete = recorded != null && recorded.getCompleteGeneration() == state.getGeneration();
+        return !complete
+                && state.getAsgName().equals(other.state.getAsgName())
+                && OLDEST_FIRST.compare(this, other) < 0;
+    }
+
+    /** Without the finalizer, or once it is being deleted, nothing would undo what it does now. */
+    Optional<Verdict> whyLeaveNoTrace() {
+        if (deleting()) {
+            return Optional.of(Verdict.refused("expected a rollout that is staying, and found it being deleted"));
+        }
+        return claimed()
+                ? Optional.empty()
+                : Optional.of(Verdict.refused("expected a rollout with rollstream's finalizer, and found none on it"));
+    }
+
+    Optional<Verdict> whyNotAdvance() {
+        return whyLeaveNoTrace()
+                .or(() -> state.getPaused()
+                        ? Optional.of(Verdict.refused("expected a rollout that is running, and found it paused"))
+                        : Optional.empty());
+    }
+}

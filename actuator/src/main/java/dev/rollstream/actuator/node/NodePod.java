@@ -1,0 +1,52 @@
+package dev.rollstream.actuator.node;
+
+import dev.rollstream.actuator.fleet.Verdict;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A pod on a Node. {@code server} names the GameServer of a game-server pod. */
+public record NodePod(
+        String namespace,
+        String name,
+        String uid,
+        Role role,
+        boolean terminating,
+        @Nullable String server) {
+    public enum Role {
+        /** In any state. */
+        GAME_SERVER,
+        /** A DaemonSet's pod, a mirror pod or a finished one: it may go down with the Node. */
+        PASSED_OVER,
+        /** A drain must see it gone. */
+        OTHER
+    }
+
+    private static final int MOST_NAMED = 3;
+
+    String qualifiedName() {
+        return namespace + "/" + name;
+    }
+
+    static List<NodePod> withRole(Role role, List<NodePod> pods) {
+        return pods.stream()
+                .filter(pod -> pod.role == role)
+                .sorted(Comparator.comparing(NodePod::qualifiedName))
+                .toList();
+    }
+
+    /** Refuses while any of the Node's pods has this role. */
+    static Optional<Verdict> whyNotClearOf(Role role, String node, List<NodePod> pods) {
+        List<NodePod> left = withRole(role, pods);
+        if (left.isEmpty()) {
+            return Optional.empty();
+        }
+        String names =
+                left.stream().limit(MOST_NAMED).map(NodePod::qualifiedName).collect(Collectors.joining(", "));
+        return Optional.of(Verdict.refused("expected no "
+                + (role == Role.GAME_SERVER ? "game-server pod" : "pod to drain") + " on Node " + node + ", and found "
+                + left.size() + ": " + names + (left.size() > MOST_NAMED ? ", ..." : "")));
+    }
+}

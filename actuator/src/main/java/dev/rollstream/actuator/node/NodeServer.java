@@ -1,0 +1,51 @@
+package dev.rollstream.actuator.node;
+
+import dev.rollstream.actuator.fleet.CachedServer;
+import dev.rollstream.schemas.avro.ServerPhase;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A GameServer of any fleet, or of none.
+ *
+ * @param setName the GameServerSet that owns it
+ * @param managed whether it has the label of a FleetRollout, which retires its own
+ * @param displacedBy the key of the NodeRollout that has marked it
+ * @param turnsAway whether it is labelled as not accepting players
+ */
+public record NodeServer(
+        String namespace,
+        CachedServer core,
+        @Nullable String setName,
+        boolean managed,
+        @Nullable String displacedBy,
+        boolean turnsAway) {
+    static final Comparator<NodeServer> BY_NAME =
+            Comparator.comparing(NodeServer::namespace).thenComparing(server -> server.core.name());
+
+    public boolean isHeld() {
+        return core.phase() == ServerPhase.ALLOCATED || core.phase() == ServerPhase.RESERVED;
+    }
+
+    boolean isReady() {
+        return core.phase() == ServerPhase.READY;
+    }
+
+    boolean isBooting() {
+        return core.phase() == ServerPhase.STARTING || core.phase() == ServerPhase.BOOTING;
+    }
+
+    boolean hasFailed() {
+        return core.phase() == ServerPhase.FAILED;
+    }
+
+    boolean isDisplacedBy(LiveRollout rollout) {
+        return rollout.owner().equals(displacedBy);
+    }
+
+    boolean lacksMarksOf(LiveRollout rollout) {
+        return isHeld()
+                ? !(isDisplacedBy(rollout) && turnsAway)
+                : (isReady() || isBooting()) && !isDisplacedBy(rollout);
+    }
+}

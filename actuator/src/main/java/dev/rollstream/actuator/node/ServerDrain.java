@@ -1,0 +1,143 @@
+package dev.rollstream.actuator.node;
+
+import dev.rollstream.actuator.fleet.Verdict;
+import dev.rollstream.actuator.fleet.Write;
+import dev.rollstream.schemas.avro.Outcome;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * Marks the GameServers on a cordoned Node, and retires the idle ones that no FleetRollout manages.
+ *
+ * <p>Every write carries the version on which it was decided, so it loses to an allocation. A fleet's floor and its
+ * victims come from one list, and are picked up front by name: a second actuator then picks the same ones. For that,
+ * one that conflicts is never replaced by another.
+ */
+record ServerDrain(Errand errand) {
+    /** When nothing was done, the gravest of these speaks for the command. */
+    private static final List<Outcome> BY_WEIGHT =
+            List.of(Outcome.REFUSED, Outcome.FAILED, Outcome.REJECTED, Outcome.APPLIED);
+
+    Verdict drain(String node) {
+        return errand.withDrainingNode(node, () -> {
+            List<Verdict> parts = new ArrayList<>();
+            List<NodeServer> unmanaged = mark(serversOn(node), node, parts).stream()
+                    .filter(server -> !server.managed())
+                    .toList();
+            retire(
+                    unmanaged.stream().filter(ServerDrain::goesAtOnce).toList(),
+                    "idle or failed server",
+                    "on Node " + node,
+                    parts);
+            retireWithinFloors(
+                    unmanaged.stream()
+                            .filter(server -> server.isReady() && server.setName() != null)
+                            .toList(),
+                    node,
+                    parts);
+            return parts.stream()
+                    .map(Verdict::outcome)
+                    .max(Comparator.comparing(BY_WEIGHT::indexOf))
+                    .map(outcome -> new Verdict(
+                            outcome, parts.stream().map(Verdict::detail).collect(Collectors.joining("; "))))
+                    .orElse(Verdict.unchanged("found no server on Node " + node + " to mark or to retire"));
+        });
+    }
+
+    Verdict restore(String node) {
+        List<NodeServer> ours = serversOn(node).stream()
+                .filter(server -> server.isDisplacedBy(errand.rollout()))
+                .toList();
+        return ours.isEmpty()
+                ? Verdict.unchanged("found no server on Node " + node + " with this rollout's marks")
+                : Verdict.ofBatch(
+                        errand.cluster().unmarkServers(ours), "unmark", "unmarked", "server", "on Node " + node);
+    }
+
+    /** By way of the pods, since a server shows its node only some time after its pod has one. */
+    private List<NodeServer> serversOn(String node) {
+        NodeCluster cluster = errand.cluster();
+        return cluster.readServers(NodePod.withRole(NodePod.Role.GAME_SERVER, cluster.readPods(node)));
+    }
+
+    /** Returns all the servers, each as last seen. */
+    private List<NodeServer> mark(List<NodeServer> servers, String node, List<Verdict> parts) {
+        List<NodeServer> unmarked = servers.stream()
+                .filter(server -> server.lacksMarksOf(errand.rollout()))
+                .toList();
+        if (unmarked.isEmpty()) {
+            return servers;
+        }
+        List<Write<NodeServer>> writes =
+                errand.cluster().markServers(errand.rollout().key(), unmarked);
+        parts.add(Verdict.ofBatch(writes, "mark", "marked", "server", "on Node " + node));
+        Map<String, NodeServer> marked = new HashMap<>();
+        for (Write<NodeServer> write : writes) {
+            if (write instanceof Write.Done<NodeServer> done) {
+                marked.put(done.object().core().uid(), done.object());
+            }
+        }
+        return servers.stream()
+                .map(server -> marked.getOrDefault(server.core().uid(), server))
+                .toList();
+    }
+
+    private void retireWithinFloors(List<NodeServer> ready, String node, List<Verdict> parts) {
+        List<NodeServer> left = new ArrayList<>(ready);
+        while (!left.isEmpty()) {
+            NodeServer first = left.get(0);
+            Set<String> setUids = new HashSet<>();
+            setUids.add(first.core().state().getSetUid());
+            Predicate<NodeServer> sibling =
+                    server -> setUids.contains(server.core().state().getSetUid());
+            try {
+                NativeFleet fleet = errand.cluster().readFleetOf(first).orElse(null);
+                if (fleet == null) {
+                    retire(left.stream().filter(sibling).toList(), "Ready server", "whose set is gone", parts);
+                } else {
+                    fleet.sets().forEach(set -> setUids.add(set.uid()));
+                    retireWithinFloor(fleet, left, node, parts);
+                }
+            } catch (ReadException e) {
+                // One fleet that cannot be read holds back no other.
+                parts.add(e.verdict());
+            }
+            left.removeIf(sibling);
+        }
+    }
+
+    private void retireWithinFloor(NativeFleet fleet, List<NodeServer> onNode, String node, List<Verdict> parts) {
+        Set<String> uids = onNode.stream().map(server -> server.core().uid()).collect(Collectors.toSet());
+        List<NodeServer> candidates = fleet.members().stream()
+                .filter(server ->
+                        server.isReady() && uids.contains(server.core().uid()))
+                .sorted(NodeServer.BY_NAME)
+                .toList();
+        NativeFleet.Room room = fleet.room();
+        int count = Math.min(candidates.size(), room.toRetire());
+        retire(candidates.subList(0, count), "Ready server", "of " + fleet.title(), parts);
+        if (count < candidates.size()) {
+            parts.add(
+                    Verdict.refused(fleet.title() + " keeps " + Verdict.count(candidates.size() - count, "Ready server")
+                            + " on Node " + node + " for now: expected more Ready than its floor of " + room.floor()
+                            + ", and found " + (room.ready() - count)));
+        }
+    }
+
+    private void retire(List<NodeServer> servers, String noun, String rest, List<Verdict> parts) {
+        if (!servers.isEmpty()) {
+            parts.add(Verdict.ofBatch(errand.cluster().shutDown(servers), "retire", "retired", noun, rest));
+        }
+    }
+
+    private static boolean goesAtOnce(NodeServer server) {
+        return server.isBooting() || server.hasFailed() || (server.isReady() && server.setName() == null);
+    }
+}
