@@ -1,9 +1,8 @@
 package dev.rollstream.orchestrator.engine;
 
-import dev.rollstream.orchestrator.fleet.Decider;
-import dev.rollstream.orchestrator.fleet.Decision;
 import dev.rollstream.orchestrator.ledger.Shelf;
 import dev.rollstream.orchestrator.ledger.Sighting;
+import dev.rollstream.orchestrator.view.Fact;
 import dev.rollstream.orchestrator.view.Kind;
 import dev.rollstream.orchestrator.view.Timeline;
 import dev.rollstream.orchestrator.wire.Facts;
@@ -63,15 +62,19 @@ public final class Engine {
         } catch (IllegalArgumentException e) {
             throw new MalformedEventException(String.valueOf(e.getMessage()));
         }
-        if (!key.isFleet()) {
-            throw new MalformedEventException("this version knows no rollout of the kind " + key.kind());
-        }
         Rollout rollout = rollouts.get(key);
+        Fact fact = sighting.item() == null ? null : sighting.item().fact();
+        Course course = (rollout == null ? Course.beginning(key) : Optional.of(rollout.course()))
+                .filter(known -> known.accepts(sighting.kind(), fact))
+                .orElseThrow(() -> new MalformedEventException(
+                        "a rollout of the kind " + key.kind() + " has no use for this object"));
         if (rollout == null) {
-            rollout = remember(new Rollout(key, outputs));
+            rollout = remember(new Rollout(key, outputs, course));
             schedule(rollout, now);
         }
-        if (rollout.admit(storage.shelf(key, sighting.kind()), sighting, now)) {
+        // A poll that shows no change still ends a stale spell.
+        boolean revives = sighting.kind() == Kind.GROUP && !course.isFresh();
+        if (rollout.admit(storage.shelf(key, sighting.kind()), sighting, now) || revives) {
             schedule(rollout, Math.min(rollout.wakeAt(), now));
         }
         storage.save(key, rollout.toStored());
@@ -134,20 +137,23 @@ public final class Engine {
             schedule(rollout, Timeline.NEVER);
             return;
         }
-        rollout.setFresh(fresh, now);
-        Optional<Decision> decision = attempt(rollout, now);
-        if (decision.isPresent() && decision.get().news() == Decision.News.FORGET) {
+        rollout.setFresh(fresh && now < rollout.pollStaleAt(), now);
+        Optional<Course.Turn> turn = attempt(rollout, now);
+        if (turn.isPresent() && turn.get().forget()) {
             forget(rollout);
             return;
         }
-        decision.ifPresent(made -> rollout.carryOut(made, now));
-        schedule(rollout, Math.max(now + 1, decision.map(Decision::wakeAt).orElse(now + RETRY_FAILURE_MILLIS)));
+        turn.ifPresent(made -> rollout.carryOut(made, now));
+        long wakeAt = turn.map(Course.Turn::wakeAt).orElse(now + RETRY_FAILURE_MILLIS);
+        schedule(
+                rollout,
+                Math.max(now + 1, rollout.course().isFresh() ? Math.min(wakeAt, rollout.pollStaleAt()) : wakeAt));
         storage.save(key, rollout.toStored());
     }
 
-    private Optional<Decision> attempt(Rollout rollout, long now) {
+    private Optional<Course.Turn> attempt(Rollout rollout, long now) {
         try {
-            return Optional.of(Decider.decide(rollout.summary(), now));
+            return Optional.of(rollout.course().decide(now));
         } catch (RuntimeException e) {
             outputs.failure(rollout.key(), e);
             return Optional.empty();
@@ -163,7 +169,7 @@ public final class Engine {
 
     private void forget(Rollout rollout) {
         RolloutKey key = rollout.key();
-        if (rollout.summary().memory().published() != null) {
+        if (rollout.course().hasPublished()) {
             outputs.state(key, null);
         }
         for (Kind kind : Kind.values()) {

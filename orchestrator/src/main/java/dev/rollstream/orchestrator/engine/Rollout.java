@@ -1,19 +1,15 @@
 package dev.rollstream.orchestrator.engine;
 
 import dev.rollstream.orchestrator.fleet.Decider;
-import dev.rollstream.orchestrator.fleet.Decision;
 import dev.rollstream.orchestrator.fleet.Input;
-import dev.rollstream.orchestrator.fleet.Summary;
 import dev.rollstream.orchestrator.ledger.Ledger;
 import dev.rollstream.orchestrator.ledger.Shelf;
 import dev.rollstream.orchestrator.ledger.Sighting;
 import dev.rollstream.orchestrator.ledger.Sync;
 import dev.rollstream.orchestrator.view.Kind;
 import dev.rollstream.orchestrator.view.Timeline;
-import dev.rollstream.orchestrator.wire.Commands;
 import dev.rollstream.orchestrator.wire.Facts;
 import dev.rollstream.orchestrator.wire.Inputs;
-import dev.rollstream.orchestrator.wire.Summaries;
 import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.avro.CommandResult;
 import dev.rollstream.schemas.avro.DecisionRecord;
@@ -25,31 +21,35 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /** One rollout in the engine: its summary, its snapshots, and its place in the journal. */
 final class Rollout {
+    private static final long POLL_STALE_AFTER_MILLIS = 30_000;
     private static final int ENTRIES_PER_CHECKPOINT = 2_000;
     private static final long CHECKPOINT_INTERVAL_MILLIS = 3_600_000;
 
     private final RolloutKey key;
     private final Outputs outputs;
     private final Map<Kind, Sync> syncs = new EnumMap<>(Kind.class);
-    private Summary summary = Summary.EMPTY;
+    private Course course;
     private long wakeAt = Timeline.NEVER;
     private long nextSequence;
     private long checkpointSequence;
     private long checkpointAt;
     private int checkpointVersion;
 
-    Rollout(RolloutKey key, Outputs outputs) {
+    Rollout(RolloutKey key, Outputs outputs, Course course) {
+        this.course = course;
         this.key = key;
         this.outputs = outputs;
     }
 
     Rollout(RolloutKey key, Outputs outputs, StoredRollout stored) {
-        this(key, outputs);
-        summary = Summaries.fromAvro(Objects.requireNonNull(stored.getSummary()));
+        this(
+                key,
+                outputs,
+                Course.resuming(key, stored.getSummary(), stored.getNodeSummary())
+                        .orElseThrow());
         for (StoredSync sync : stored.getSyncs()) {
             syncs.put(
                     Facts.kind(sync.getKind()),
@@ -72,8 +72,8 @@ final class Rollout {
         syncs.forEach((kind, sync) -> stored.add(new StoredSync(
                 Facts.toAvro(kind), sync.whole(), sync.pending(), sync.members(), sync.highest(), sync.highestAt())));
         return new StoredRollout(
-                Summaries.toAvro(key, summary),
-                null,
+                course.fleetSummary(),
+                course.nodeSummary(),
                 stored,
                 wakeAt,
                 nextSequence,
@@ -86,8 +86,15 @@ final class Rollout {
         return key;
     }
 
-    Summary summary() {
-        return summary;
+    Course course() {
+        return course;
+    }
+
+    /** When the last poll of its group will be too old to act on. */
+    long pollStaleAt() {
+        return course.restsOnPolls()
+                ? syncs.getOrDefault(Kind.GROUP, Sync.NONE).highestAt() + POLL_STALE_AFTER_MILLIS
+                : Timeline.NEVER;
     }
 
     long wakeAt() {
@@ -114,23 +121,23 @@ final class Rollout {
     }
 
     void setFresh(boolean fresh, long now) {
-        if (fresh != summary.fresh()) {
+        if (fresh != course.isFresh()) {
             Input change = new Input.Freshness(now, fresh);
             fold(change, Inputs.entry(change), now);
         }
     }
 
     /** Sends out what was decided. A decision that changes nothing leaves no trace. */
-    void carryOut(Decision decision, long now) {
-        if (decision.next().equals(summary)) {
+    void carryOut(Course.Turn turn, long now) {
+        if (turn.next().equals(course)) {
             return;
         }
-        DecisionRecord record = Commands.toAvro(key, decision);
+        DecisionRecord record = turn.record();
         JournalEntry entry = new JournalEntry();
         entry.setAt(Instant.ofEpochMilli(now));
         entry.setDecision(record);
         journal(entry, now);
-        summary = decision.next();
+        course = turn.next();
         record.getCommands().forEach(command -> outputs.command(key, command));
         if (record.getState() != null || record.getTombstone()) {
             outputs.state(key, record.getState());
@@ -139,7 +146,7 @@ final class Rollout {
 
     private void fold(Input input, JournalEntry entry, long now) {
         journal(entry, now);
-        summary = summary.fold(input);
+        course = course.fold(input);
     }
 
     /** Call it before the summary changes, since a checkpoint may go ahead of the entry. */
@@ -152,7 +159,8 @@ final class Rollout {
             checkpointVersion = Decider.VERSION;
             JournalEntry checkpoint = new JournalEntry();
             checkpoint.setAt(Instant.ofEpochMilli(now));
-            checkpoint.setCheckpoint(Summaries.toAvro(key, summary));
+            checkpoint.setCheckpoint(course.fleetSummary());
+            checkpoint.setNodeCheckpoint(course.nodeSummary());
             append(checkpoint);
         }
         append(entry);

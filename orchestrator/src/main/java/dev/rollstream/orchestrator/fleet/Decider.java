@@ -30,11 +30,7 @@ public final class Decider {
     /** Raise it with any change that could make the same journal give other commands. */
     public static final int VERSION = 1;
 
-    private static final long SNAPSHOT_PATIENCE_MILLIS = 5_000;
-    private static final long DETAIL_INTERVAL_MILLIS = 1_000;
-
-    /** Long enough for the last events of a deleted rollout to find its deletions still remembered. */
-    private static final long FORGET_AFTER_MILLIS = 600_000;
+    private static final long COMMAND_LIFETIME_MILLIS = 30_000;
 
     private final Summary summary;
     private final View view;
@@ -73,7 +69,14 @@ public final class Decider {
         } else {
             roll(spec);
         }
-        Outbox.Dispatch dispatch = memory.outbox().dispatch(steps, spec, now);
+        Outbox.Dispatch dispatch = memory.outbox()
+                .dispatch(
+                        steps,
+                        new Outbox.Addressee(
+                                spec == null ? null : spec.uid(),
+                                spec == null ? 0 : spec.generation(),
+                                COMMAND_LIFETIME_MILLIS),
+                        now);
         wakeBy(dispatch.next().wakeAt());
         View kept = summary.isWhole() ? view.keeping(this::mayReturnTo) : view;
         Memory next = new Memory(progress, dispatch.next(), published, timers);
@@ -85,18 +88,9 @@ public final class Decider {
     }
 
     private void awaitSnapshots() {
-        long since = timers.unsyncedSince() == 0 ? now : timers.unsyncedSince();
-        timers = new Memory.Timers(summary.fresh() ? since : 0, 0, 0, 0);
-        if (!summary.fresh()) {
-            return;
-        }
-        if (now >= since + FORGET_AFTER_MILLIS) {
-            news = News.FORGET; // No ingest answers for this key.
-        } else if (now >= since + SNAPSHOT_PATIENCE_MILLIS) {
-            steps.add(new Step(Action.Task.RESEND_SNAPSHOTS, "a snapshot of its objects is missing"));
-        } else {
-            wakeBy(since + SNAPSHOT_PATIENCE_MILLIS);
-        }
+        Limbo limbo = Limbo.awaitingSnapshots(timers.unsyncedSince(), summary.fresh(), now);
+        timers = new Memory.Timers(limbo.since(), 0, 0, 0);
+        dwellIn(limbo);
     }
 
     private void roll(FleetSpec spec) {
@@ -110,7 +104,7 @@ public final class Decider {
         }
         follow(plan, situation.census());
         wakeBy(tracker.wakeAt(situation));
-        Narrator.Account account = Narrator.rolling(situation, aim, rejection(spec));
+        Account account = Narrator.rolling(situation, aim, rejection(spec));
         report(spec, account, Reports.rolling(situation, aim, view));
     }
 
@@ -136,18 +130,20 @@ public final class Decider {
     }
 
     private void bury() {
-        if (timers.goneSince() == 0 || memory.outbox().awaitsRelease()) {
+        Limbo limbo = Limbo.gone(timers.goneSince(), now);
+        if (limbo.news() == News.TOMBSTONE) {
             steps.add(new Step(Action.Task.RELEASE, "the rollout is gone, and its stored templates are not needed"));
         }
-        if (timers.goneSince() == 0) {
-            timers = new Memory.Timers(0, 0, 0, now);
-            progress = null;
-            published = null;
-            news = News.TOMBSTONE;
-        } else if (now >= timers.goneSince() + FORGET_AFTER_MILLIS) {
-            news = News.FORGET;
-        }
-        wakeBy(timers.goneSince() + FORGET_AFTER_MILLIS);
+        timers = new Memory.Timers(0, 0, 0, limbo.since());
+        progress = null;
+        published = null;
+        dwellIn(limbo);
+    }
+
+    private void dwellIn(Limbo limbo) {
+        steps.addAll(limbo.steps());
+        news = limbo.news();
+        wakeBy(limbo.wakeAt());
     }
 
     private void follow(Plan plan, Census census) {
@@ -160,8 +156,8 @@ public final class Decider {
         wakeBy(repairs.wakeAt());
     }
 
-    private void report(@Nullable FleetSpec spec, Narrator.Account plain, Status.Figures figures) {
-        Narrator.Account account = Narrator.qualified(plain, view, summary.fresh());
+    private void report(@Nullable FleetSpec spec, Account plain, Status.Figures figures) {
+        Account account = Narrator.qualified(plain, view, summary.fresh());
         Status status = new Status(
                 spec != null ? spec.uid() : progress != null ? progress.rolloutUid() : "",
                 spec == null ? 0 : spec.generation(),
@@ -180,20 +176,17 @@ public final class Decider {
         }
     }
 
-    /** A later time on the resource is another orchestrator's, from before Kafka's data was lost, and must be outdone. */
     private Published publish(Status status, long recordedAt) {
         Published last = published;
-        if (last != null && recordedAt <= last.at()) {
-            if (status.equals(last.status())) {
-                return last;
-            }
-            if (status.hasHeadlineOf(last.status()) && now < last.at() + DETAIL_INTERVAL_MILLIS) {
-                wakeBy(last.at() + DETAIL_INTERVAL_MILLIS);
-                return last;
-            }
+        Cadence cadence = new Cadence(last == null ? 0 : last.at(), recordedAt);
+        long dueAt =
+                last == null ? now : cadence.dueAt(!status.equals(last.status()), !status.hasHeadlineOf(last.status()));
+        if (last != null && now < dueAt) {
+            wakeBy(dueAt);
+            return last;
         }
         news = News.STATUS;
-        return new Published(Math.max(now, Math.max(recordedAt, last == null ? 0 : last.at()) + 1), status);
+        return new Published(cadence.stamp(now), status);
     }
 
     private Optional<String> rejection(@Nullable FleetSpec spec) {

@@ -1,5 +1,8 @@
 package dev.rollstream.orchestrator.fleet;
 
+import static dev.rollstream.orchestrator.fleet.Account.count;
+import static dev.rollstream.orchestrator.fleet.Account.matches;
+
 import dev.rollstream.orchestrator.fleet.Status.Standing;
 import dev.rollstream.orchestrator.plan.Aim;
 import dev.rollstream.orchestrator.plan.Cohort;
@@ -12,8 +15,6 @@ import java.util.Optional;
 
 /** Says how far a rollout is, and what it waits for. */
 final class Narrator {
-    record Account(Standing standing, String message) {}
-
     private Narrator() {}
 
     static Account rolling(Situation situation, Aim aim, Optional<String> rejection) {
@@ -136,13 +137,5 @@ final class Narrator {
             causes.add(cohort.pods().unschedulable() + " Unschedulable");
         }
         return causes.isEmpty() ? "" : " (" + String.join(", ", causes) + ")";
-    }
-
-    private static String matches(int number) {
-        return number == 1 ? "1 match" : number + " matches";
-    }
-
-    private static String count(int number, String noun) {
-        return number + " " + noun + (number == 1 ? "" : "s");
     }
 }

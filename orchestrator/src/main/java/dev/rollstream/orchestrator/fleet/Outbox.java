@@ -2,7 +2,6 @@ package dev.rollstream.orchestrator.fleet;
 
 import dev.rollstream.orchestrator.plan.Action;
 import dev.rollstream.orchestrator.plan.Step;
-import dev.rollstream.orchestrator.view.FleetSpec;
 import dev.rollstream.orchestrator.view.Timeline;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,9 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param issued how many commands there have been; numbers the next
  */
 public record Outbox(List<Pending> pending, long issued) {
-    static final Outbox EMPTY = new Outbox(List.of(), 0);
+    public static final Outbox EMPTY = new Outbox(List.of(), 0);
 
-    private static final long LIFETIME_MILLIS = 30_000;
     private static final long FIRST_RETRY_MILLIS = 500;
     private static final long FIRST_ANSWER_MILLIS = 2_000;
     private static final long LONGEST_RETRY_MILLIS = 15_000;
@@ -52,9 +50,16 @@ public record Outbox(List<Pending> pending, long issued) {
         }
     }
 
-    record Dispatch(Outbox next, List<Instruction> instructions) {}
+    /**
+     * The resource that commands are for, and how long they hold.
+     *
+     * @param uid null when it is gone
+     */
+    public record Addressee(@Nullable String uid, long generation, long lifetimeMillis) {}
 
-    Outbox hearing(Input.Answered answer) {
+    public record Dispatch(Outbox next, List<Instruction> instructions) {}
+
+    public Outbox hearing(Input.Answered answer) {
         return new Outbox(
                 pending.stream()
                         .filter(entry -> !settles(entry, answer))
@@ -64,8 +69,8 @@ public record Outbox(List<Pending> pending, long issued) {
     }
 
     /** Issues the steps that are due, and forgets commands that are no longer wanted. */
-    Dispatch dispatch(List<Step> steps, @Nullable FleetSpec spec, long now) {
-        long generation = spec == null ? 0 : spec.generation();
+    public Dispatch dispatch(List<Step> steps, Addressee to, long now) {
+        long generation = to.generation();
         List<Pending> next = new ArrayList<>();
         List<Instruction> instructions = new ArrayList<>();
         for (Step step : steps) {
@@ -90,14 +95,13 @@ public record Outbox(List<Pending> pending, long issued) {
                     false,
                     last == null ? null : last.rejection,
                     last == null ? null : last.refusal));
-            instructions.add(new Instruction(
-                    id, now, now + LIFETIME_MILLIS, spec == null ? null : spec.uid(), generation, step));
+            instructions.add(new Instruction(id, now, now + to.lifetimeMillis(), to.uid(), generation, step));
         }
         return new Dispatch(new Outbox(next, issued + instructions.size()), instructions);
     }
 
     /** Why one of these steps is being refused, if one is. */
-    Optional<String> rejectionOf(List<Step> steps, long generation) {
+    public Optional<String> rejectionOf(List<Step> steps, long generation) {
         return steps.stream()
                 .map(step -> find(step.action().slot(), generation))
                 .filter(Objects::nonNull)
@@ -111,7 +115,12 @@ public record Outbox(List<Pending> pending, long issued) {
         return find(Action.Task.RELEASE.slot(), 0) != null;
     }
 
-    long wakeAt() {
+    /** Why the last command for this slot was not carried out, if it was not. */
+    public Optional<String> refusalOf(Action action, long generation) {
+        return Optional.ofNullable(find(action.slot(), generation)).map(Pending::refusal);
+    }
+
+    public long wakeAt() {
         return pending.stream().mapToLong(Pending::retryAt).min().orElse(Timeline.NEVER);
     }
 

@@ -17,6 +17,7 @@ public record Status(
 
     public enum Standing {
         PROGRESSING,
+        PAUSED,
         DRAINING,
         COMPLETE,
         STALLED

@@ -20,8 +20,8 @@ public final class Ledger {
     /** How far the clocks of two ingests may differ. */
     private static final long CLOCK_SKEW_MILLIS = 10_000;
 
-    /** A rollout has one resource at a time, so one that is created again replaces the last, whatever its uid. */
-    private static final String THE_ROLLOUT = "resource";
+    /** A rollout has one resource and one group at a time, so a later one replaces the last, whatever its uid. */
+    private static final String THE_ONLY_ONE = "resource";
 
     private final Shelf shelf;
     private final Consumer<Input> changes;
@@ -69,7 +69,7 @@ public final class Ledger {
 
     /** Returns whether the item is a member that its snapshot had not counted yet. */
     private boolean record(Sighting sighting, Sighting.Item item, Sighting.@Nullable Snapshot counted, Sync sync) {
-        String id = sighting.kind() == Kind.ROLLOUT ? THE_ROLLOUT : item.uid();
+        String id = sighting.kind() == Kind.ROLLOUT || sighting.kind() == Kind.GROUP ? THE_ONLY_ONE : item.uid();
         Entry known = shelf.get(id);
         long lastCounted = known == null ? Sync.NONE.pending() : known.snapshot();
         long nowCounted = counted == null ? lastCounted : counted.version();

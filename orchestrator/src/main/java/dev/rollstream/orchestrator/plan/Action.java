@@ -121,6 +121,9 @@ public sealed interface Action {
         }
     }
 
+    /** What a node rollout does, beyond writing its status and the tasks. */
+    non-sealed interface OnNodes extends Action {}
+
     enum Task implements Action {
         CLAIM,
         RELEASE,

@@ -8,9 +8,10 @@ public enum Kind {
     SET(ServerSet.class),
     SERVER(Server.class),
     POD(Pod.class),
-    NODE(Node.class);
+    NODE(Node.class),
+    GROUP(Group.class);
 
-    /** Nodes only explain a wait, so no decision waits for them. */
+    /** What a fleet's decisions wait for. Nodes only explain a wait. */
     public static final List<Kind> ESSENTIAL = List.of(ROLLOUT, SET, SERVER, POD);
 
     private final Class<? extends Fact> type;
@@ -20,6 +21,6 @@ public enum Kind {
     }
 
     public boolean describes(Fact fact) {
-        return type.isInstance(fact);
+        return type.isInstance(fact) || (this == ROLLOUT && fact instanceof NodeSpec);
     }
 }

@@ -3,20 +3,30 @@ package dev.rollstream.orchestrator.wire;
 import dev.rollstream.orchestrator.fleet.Decision;
 import dev.rollstream.orchestrator.fleet.Instruction;
 import dev.rollstream.orchestrator.fleet.Published;
+import dev.rollstream.orchestrator.node.GroupDecision;
+import dev.rollstream.orchestrator.node.GroupReport;
+import dev.rollstream.orchestrator.node.NodeAction;
 import dev.rollstream.orchestrator.plan.Action;
 import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.ChangeGroup;
+import dev.rollstream.schemas.avro.ChangeNode;
 import dev.rollstream.schemas.avro.Chore;
 import dev.rollstream.schemas.avro.Command;
 import dev.rollstream.schemas.avro.CommandAction;
 import dev.rollstream.schemas.avro.DecisionRecord;
+import dev.rollstream.schemas.avro.GroupVerb;
+import dev.rollstream.schemas.avro.MarkNode;
 import dev.rollstream.schemas.avro.MarkOverflow;
+import dev.rollstream.schemas.avro.NodeVerb;
 import dev.rollstream.schemas.avro.OpenSet;
 import dev.rollstream.schemas.avro.RetireGroup;
 import dev.rollstream.schemas.avro.RetireServers;
 import dev.rollstream.schemas.avro.RolloutState;
 import dev.rollstream.schemas.avro.ScaleSet;
 import dev.rollstream.schemas.avro.SetRef;
+import dev.rollstream.schemas.avro.TerminateInstance;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a decision sends out. */
@@ -26,12 +36,25 @@ public final class Commands {
     public static DecisionRecord toAvro(RolloutKey key, Decision decision) {
         Published published = decision.next().memory().published();
         RolloutState state = published == null ? null : States.toAvro(key, published);
+        return toAvro(decision.instructions(), decision.news(), state);
+    }
+
+    public static DecisionRecord toAvro(RolloutKey key, GroupDecision decision) {
+        GroupReport.Published published = decision.next().memory().published();
+        return toAvro(
+                decision.instructions(),
+                decision.news(),
+                published == null ? null : NodeSummaries.state(key, published));
+    }
+
+    private static DecisionRecord toAvro(
+            List<Instruction> instructions, Decision.News news, @Nullable RolloutState state) {
         return new DecisionRecord(
-                decision.instructions().stream()
+                instructions.stream()
                         .map(instruction -> command(instruction, state))
                         .toList(),
-                decision.news() == Decision.News.STATUS ? state : null,
-                decision.news() == Decision.News.TOMBSTONE);
+                news == Decision.News.STATUS ? state : null,
+                news == Decision.News.TOMBSTONE);
     }
 
     private static Command command(Instruction instruction, @Nullable RolloutState state) {
@@ -72,6 +95,16 @@ public final class Commands {
             avro.setMarkOverflow(new MarkOverflow(mark.revision(), mark.marked()));
         } else if (action instanceof Action.WriteStatus) {
             avro.setWriteStatus(state);
+        } else if (action instanceof NodeAction.OnGroup change) {
+            avro.setChangeGroup(
+                    new ChangeGroup(GroupVerb.valueOf(change.verb().name()), change.instances(), change.maxClaimed()));
+        } else if (action instanceof NodeAction.Terminate terminate) {
+            avro.setTerminateInstance(
+                    new TerminateInstance(terminate.instance(), terminate.node(), terminate.abandonPods()));
+        } else if (action instanceof NodeAction.SetMarks mark) {
+            avro.setMarkNode(new MarkNode(mark.node(), NodeFacts.marksToAvro(mark.marks())));
+        } else if (action instanceof NodeAction.OnNode change) {
+            avro.setChangeNode(new ChangeNode(NodeVerb.valueOf(change.verb().name()), change.node()));
         } else {
             avro.setChore(Chore.valueOf(((Action.Task) action).name()));
         }

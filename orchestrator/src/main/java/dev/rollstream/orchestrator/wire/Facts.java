@@ -4,8 +4,10 @@ import dev.rollstream.orchestrator.ledger.Sighting;
 import dev.rollstream.orchestrator.view.Amount;
 import dev.rollstream.orchestrator.view.Fact;
 import dev.rollstream.orchestrator.view.FleetSpec;
+import dev.rollstream.orchestrator.view.Group;
 import dev.rollstream.orchestrator.view.Kind;
 import dev.rollstream.orchestrator.view.Node;
+import dev.rollstream.orchestrator.view.NodeSpec;
 import dev.rollstream.orchestrator.view.Pod;
 import dev.rollstream.orchestrator.view.Server;
 import dev.rollstream.orchestrator.view.ServerSet;
@@ -15,7 +17,9 @@ import dev.rollstream.orchestrator.view.Strategy;
 import dev.rollstream.schemas.avro.BufferPolicy;
 import dev.rollstream.schemas.avro.CountOrPercent;
 import dev.rollstream.schemas.avro.FleetRolloutState;
+import dev.rollstream.schemas.avro.GroupState;
 import dev.rollstream.schemas.avro.KnownObject;
+import dev.rollstream.schemas.avro.NodeRolloutState;
 import dev.rollstream.schemas.avro.NodeState;
 import dev.rollstream.schemas.avro.ObjectKind;
 import dev.rollstream.schemas.avro.ObjectState;
@@ -87,6 +91,11 @@ public final class Facts {
         } else if (fact instanceof FleetSpec spec) {
             state.setFleetRollout(specToAvro(spec));
             return new KnownObject(spec.uid(), "", state, 0L);
+        } else if (fact instanceof NodeSpec spec) {
+            state.setNodeRollout(NodeFacts.specToAvro(spec));
+            return new KnownObject(spec.uid(), "", state, 0L);
+        } else if (fact instanceof Group group) {
+            state.setGroup(NodeFacts.groupToAvro(group));
         } else if (fact instanceof Pod pod) {
             state.setPod(new PodState(
                     pod.revision(), pod.placed(), pod.unschedulable(), pod.terminating(), pod.waitingReason()));
@@ -111,6 +120,8 @@ public final class Facts {
         SetState set = state.getSet();
         FleetRolloutState rollout = state.getFleetRollout();
         NodeState node = state.getNode();
+        NodeRolloutState nodeRollout = state.getNodeRollout();
+        GroupState group = state.getGroup();
         if (server != null) {
             return new Server(
                     server.getRevision(),
@@ -139,6 +150,10 @@ public final class Facts {
             return spec(uid, rollout);
         } else if (node != null) {
             return new Node(node.getReady());
+        } else if (nodeRollout != null) {
+            return NodeFacts.spec(uid, nodeRollout);
+        } else if (group != null) {
+            return NodeFacts.group(group);
         }
         throw new IllegalArgumentException("the object's state is of a kind that this version does not know");
     }
@@ -212,11 +227,11 @@ public final class Facts {
                 spec.problem());
     }
 
-    private static Amount amount(CountOrPercent amount) {
+    static Amount amount(CountOrPercent amount) {
         return new Amount(amount.getValue(), amount.getPercent());
     }
 
-    private static CountOrPercent amountToAvro(Amount amount) {
+    static CountOrPercent amountToAvro(Amount amount) {
         return new CountOrPercent(amount.value(), amount.percent());
     }
 }

@@ -1,6 +1,8 @@
 package dev.rollstream.orchestrator.wire;
 
 import dev.rollstream.orchestrator.fleet.Input;
+import dev.rollstream.orchestrator.view.Fact;
+import dev.rollstream.orchestrator.view.Group;
 import dev.rollstream.schemas.avro.CommandResult;
 import dev.rollstream.schemas.avro.JournalEntry;
 import dev.rollstream.schemas.avro.ObjectChange;
@@ -17,8 +19,10 @@ public final class Inputs {
         JournalEntry entry = new JournalEntry();
         entry.setAt(Instant.ofEpochMilli(input.at()));
         if (input instanceof Input.Changed change) {
-            entry.setChange(new ObjectChange(
-                    change.name(), Facts.toAvroOrNull(change.before()), Facts.toAvroOrNull(change.after())));
+            // A group can be large, and the fold has no use for the one that it replaces.
+            Fact before = change.after() instanceof Group ? null : change.before();
+            entry.setChange(
+                    new ObjectChange(change.name(), Facts.toAvroOrNull(before), Facts.toAvroOrNull(change.after())));
         } else if (input instanceof Input.Synced sync) {
             entry.setSync(new SyncChange(Facts.toAvro(sync.kind()), sync.whole()));
         } else if (input instanceof Input.Freshness freshness) {

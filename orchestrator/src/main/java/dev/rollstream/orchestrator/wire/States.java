@@ -111,9 +111,10 @@ public final class States {
                 revision.getSetReplicas());
     }
 
-    private static Phase phase(Status.Standing standing) {
+    static Phase phase(Status.Standing standing) {
         return switch (standing) {
             case PROGRESSING -> Phase.Progressing;
+            case PAUSED -> Phase.Paused;
             case DRAINING -> Phase.Draining;
             case COMPLETE -> Phase.Complete;
             case STALLED -> Phase.Stalled;
@@ -121,7 +122,7 @@ public final class States {
     }
 
     /** A phase that this version never gives is replaced at the next decision. */
-    private static Status.Standing standing(Phase phase) {
+    static Status.Standing standing(Phase phase) {
         return Arrays.stream(Status.Standing.values())
                 .filter(standing -> phase(standing) == phase)
                 .findFirst()

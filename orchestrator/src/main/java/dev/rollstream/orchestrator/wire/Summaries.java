@@ -113,7 +113,7 @@ public final class Summaries {
                 stored.getArrivedGeneration());
     }
 
-    private static PendingCommand pendingToAvro(Outbox.Pending pending) {
+    static PendingCommand pendingToAvro(Outbox.Pending pending) {
         return new PendingCommand(
                 pending.slot(),
                 pending.terms(),
@@ -126,7 +126,7 @@ public final class Summaries {
                 pending.refusal());
     }
 
-    private static Outbox.Pending pending(PendingCommand stored) {
+    static Outbox.Pending pending(PendingCommand stored) {
         return new Outbox.Pending(
                 stored.getSlot(),
                 stored.getTerms(),

@@ -11,6 +11,8 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class OutboxTest {
+    private static final Outbox.Addressee GONE = new Outbox.Addressee(null, 0, 30_000);
+
     private Outbox outbox = Outbox.EMPTY;
 
     @Test
@@ -40,7 +42,7 @@ class OutboxTest {
     void aStepThatIsNoLongerWantedIsForgotten() {
         dispatch(open(5), 0);
 
-        assertThat(outbox.dispatch(List.of(), null, 10).next().wakeAt()).isEqualTo(Timeline.NEVER);
+        assertThat(outbox.dispatch(List.of(), GONE, 10).next().wakeAt()).isEqualTo(Timeline.NEVER);
     }
 
     private List<Long> timesIssued(Function<Long, Step> wanted, Input.Verdict verdict, long until) {
@@ -55,7 +57,7 @@ class OutboxTest {
     }
 
     private List<Instruction> dispatch(Step step, long now) {
-        Outbox.Dispatch dispatch = outbox.dispatch(List.of(step), null, now);
+        Outbox.Dispatch dispatch = outbox.dispatch(List.of(step), GONE, now);
         outbox = dispatch.next();
         return dispatch.instructions();
     }

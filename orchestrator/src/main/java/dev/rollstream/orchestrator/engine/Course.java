@@ -1,0 +1,149 @@
+package dev.rollstream.orchestrator.engine;
+
+import dev.rollstream.orchestrator.fleet.Decider;
+import dev.rollstream.orchestrator.fleet.Decision;
+import dev.rollstream.orchestrator.fleet.Input;
+import dev.rollstream.orchestrator.fleet.Summary;
+import dev.rollstream.orchestrator.node.GroupDecider;
+import dev.rollstream.orchestrator.node.GroupDecision;
+import dev.rollstream.orchestrator.node.GroupSummary;
+import dev.rollstream.orchestrator.view.Fact;
+import dev.rollstream.orchestrator.view.FleetSpec;
+import dev.rollstream.orchestrator.view.Kind;
+import dev.rollstream.orchestrator.view.NodeSpec;
+import dev.rollstream.orchestrator.wire.Commands;
+import dev.rollstream.orchestrator.wire.NodeSummaries;
+import dev.rollstream.orchestrator.wire.Summaries;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.DecisionRecord;
+import dev.rollstream.schemas.avro.FleetSummary;
+import dev.rollstream.schemas.avro.NodeSummary;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rollout's summary, of either kind, with its {@code fold} and {@code decide}. The engine and a replay both go through
+ * this, so they cannot differ. Equal courses hold equal summaries.
+ */
+public sealed interface Course {
+    /** A decision as the journal holds it, and the course after it. */
+    record Turn(Course next, DecisionRecord record, boolean forget, long wakeAt) {}
+
+    /** Empty for a kind of rollout that this version does not know. */
+    static Optional<Course> beginning(RolloutKey key) {
+        if (key.isFleet()) {
+            return Optional.of(new OfFleet(key, Summary.EMPTY));
+        }
+        return key.isNodes() ? Optional.of(new OfNodes(key, GroupSummary.EMPTY)) : Optional.empty();
+    }
+
+    /** From a checkpoint or a store. Empty when neither summary is there. */
+    static Optional<Course> resuming(RolloutKey key, @Nullable FleetSummary fleet, @Nullable NodeSummary nodes) {
+        if (fleet != null) {
+            return Optional.of(new OfFleet(key, Summaries.fromAvro(fleet)));
+        }
+        return Optional.ofNullable(nodes).map(stored -> new OfNodes(key, NodeSummaries.fromAvro(stored)));
+    }
+
+    Course fold(Input input);
+
+    Turn decide(long now);
+
+    boolean accepts(Kind kind, @Nullable Fact fact);
+
+    boolean isFresh();
+
+    boolean hasPublished();
+
+    /** Whether it is stale when its group is no longer polled. */
+    default boolean restsOnPolls() {
+        return false;
+    }
+
+    default @Nullable FleetSummary fleetSummary() {
+        return null;
+    }
+
+    default @Nullable NodeSummary nodeSummary() {
+        return null;
+    }
+
+    record OfFleet(RolloutKey key, Summary summary) implements Course {
+        @Override
+        public Course fold(Input input) {
+            return new OfFleet(key, summary.fold(input));
+        }
+
+        @Override
+        public Turn decide(long now) {
+            Decision decision = Decider.decide(summary, now);
+            return new Turn(
+                    new OfFleet(key, decision.next()),
+                    Commands.toAvro(key, decision),
+                    decision.news() == Decision.News.FORGET,
+                    decision.wakeAt());
+        }
+
+        @Override
+        public boolean accepts(Kind kind, @Nullable Fact fact) {
+            return kind != Kind.GROUP && !(fact instanceof NodeSpec);
+        }
+
+        @Override
+        public boolean isFresh() {
+            return summary.fresh();
+        }
+
+        @Override
+        public boolean hasPublished() {
+            return summary.memory().published() != null;
+        }
+
+        @Override
+        public FleetSummary fleetSummary() {
+            return Summaries.toAvro(key, summary);
+        }
+    }
+
+    record OfNodes(RolloutKey key, GroupSummary summary) implements Course {
+        @Override
+        public Course fold(Input input) {
+            return new OfNodes(key, summary.fold(input));
+        }
+
+        @Override
+        public Turn decide(long now) {
+            GroupDecision decision = GroupDecider.decide(summary, key.toString(), now);
+            return new Turn(
+                    new OfNodes(key, decision.next()),
+                    Commands.toAvro(key, decision),
+                    decision.news() == Decision.News.FORGET,
+                    decision.wakeAt());
+        }
+
+        @Override
+        public boolean accepts(Kind kind, @Nullable Fact fact) {
+            return kind == Kind.GROUP || (kind == Kind.ROLLOUT && !(fact instanceof FleetSpec));
+        }
+
+        @Override
+        public boolean isFresh() {
+            return summary.fresh();
+        }
+
+        @Override
+        public boolean hasPublished() {
+            return summary.memory().published() != null;
+        }
+
+        @Override
+        public boolean restsOnPolls() {
+            return summary.restsOnPolls();
+        }
+
+        @Override
+        public NodeSummary nodeSummary() {
+            return NodeSummaries.toAvro(key, summary);
+        }
+    }
+}

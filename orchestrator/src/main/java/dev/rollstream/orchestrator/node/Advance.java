@@ -1,0 +1,219 @@
+package dev.rollstream.orchestrator.node;
+
+import static dev.rollstream.orchestrator.fleet.Account.count;
+
+import dev.rollstream.orchestrator.fleet.Account;
+import dev.rollstream.orchestrator.fleet.Status.Standing;
+import dev.rollstream.orchestrator.node.NodeAction.GroupDeed;
+import dev.rollstream.orchestrator.plan.Step;
+import dev.rollstream.orchestrator.view.Host;
+import dev.rollstream.orchestrator.view.Instance;
+import dev.rollstream.orchestrator.view.Timeline;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+
+/** Plans the next steps of a node rollout that is going forward. */
+final class Advance {
+    private static final int NAMED_IN_A_MESSAGE = 3;
+
+    private final Survey survey;
+    private final Traces traces;
+    private final List<Step> steps = new ArrayList<>();
+
+    private Advance(Survey survey) {
+        this.survey = survey;
+        this.traces = new Traces(survey);
+    }
+
+    static Work plan(Survey survey) {
+        return new Advance(survey).plan();
+    }
+
+    private Work plan() {
+        boolean paused = survey.spec().paused();
+        Optional<Picker.Hold> barred = Picker.barred(survey);
+        List<Replacement> underWay = underWay(barred.isEmpty() && !paused);
+        int toReplace = (int) survey.toReplace().count();
+        if (underWay.isEmpty() && (toReplace == 0 || barred.isPresent())) {
+            return standDown(toReplace == 0 ? Optional.empty() : barred);
+        }
+        Picker picker = new Picker(survey, underWay);
+        Optional<Picker.Hold> hold = barred.or(picker::hold);
+        if (hold.isEmpty() && !paused) {
+            picker.next().forEach(instance -> underWay.add(Replacement.of(survey, instance, Pick.of(instance), false)));
+        }
+        if (!paused) {
+            advance(underWay);
+        }
+        long wakeAt = LongStream.concat(
+                        underWay.stream().mapToLong(Replacement::wakeAt),
+                        hold.stream().mapToLong(Picker.Hold::until))
+                .min()
+                .orElse(Timeline.NEVER);
+        return new Work(
+                steps,
+                underWay.stream().map(Replacement::pick).toList(),
+                underWay.stream().map(Replacement::row).toList(),
+                paused
+                        ? new Account(Standing.PAUSED, "paused, with " + count(toReplace, "instance") + " to go")
+                        : account(underWay, toReplace, hold),
+                !paused,
+                false,
+                wakeAt);
+    }
+
+    /**
+     * Each replacement that has joined lets one more Standby instance be drained. A pick whose claim has not been made
+     * is dropped when it could not be made now.
+     */
+    private List<Replacement> underWay(boolean mayClaim) {
+        Map<String, Pick> picks = new HashMap<>();
+        survey.run().picks().forEach(pick -> picks.put(pick.id(), pick));
+        List<Instance> picked = survey.staying()
+                .filter(instance -> picks.containsKey(instance.id()))
+                .filter(instance ->
+                        survey.isOurs(instance) || (mayClaim && instance.isInService() && survey.isOutdated(instance)))
+                .sorted(Comparator.comparingInt(Instance::matches).thenComparing(Instance::id))
+                .toList();
+        Predicate<Instance> awaitsReplacement = instance -> instance.isInOrEnteringStandby() && !instance.isDraining();
+        int joined = picked.stream()
+                        .filter(awaitsReplacement)
+                        .mapToInt(Instance::weight)
+                        .sum()
+                - survey.missing();
+        List<Replacement> underWay = new ArrayList<>();
+        for (Instance instance : picked) {
+            boolean covered = awaitsReplacement.test(instance) && instance.weight() <= joined;
+            joined -= covered ? instance.weight() : 0;
+            underWay.add(Replacement.of(survey, instance, Objects.requireNonNull(picks.get(instance.id())), covered));
+        }
+        return underWay;
+    }
+
+    private void advance(List<Replacement> underWay) {
+        traces.suspension().ifPresent(steps::add);
+        List<Instance> instances = underWay.stream().map(Replacement::instance).toList();
+        List<Instance> unclaimed =
+                instances.stream().filter(instance -> !survey.isOurs(instance)).toList();
+        if (!unclaimed.isEmpty()) {
+            Instance first = unclaimed.get(0);
+            steps.add(new Step(
+                    new NodeAction.OnGroup(
+                            GroupDeed.CLAIM,
+                            unclaimed.stream().map(Instance::id).toList(),
+                            underWay.size()),
+                    first.id() + " is next, with " + Account.matches(first.matches()) + ": "
+                            + Outdating.of(survey.spec()).why(first).orElse("it is outdated")));
+        }
+        List<Instance> serving = instances.stream()
+                .filter(instance -> survey.isOurs(instance) && instance.isInService())
+                .toList();
+        if (survey.spec().eager() && !serving.isEmpty() && survey.group().rebalanceSuspended()) {
+            steps.add(new Step(
+                    NodeAction.OnGroup.of(GroupDeed.ENTER_STANDBY, serving),
+                    "a replacement is to launch before the drain"));
+        }
+        Set<String> cordoned = underWay.stream()
+                .filter(Replacement::cordoned)
+                .map(replacement -> replacement.instance().id())
+                .collect(Collectors.toSet());
+        Set<String> outdated = survey.toReplace().map(Instance::id).collect(Collectors.toSet());
+        Set<String> shielded = replacements(
+                instances.stream().filter(Instance::isInOrEnteringStandby).count());
+        steps.addAll(traces.onNodes(instance -> new Host.Marks(
+                outdated.contains(instance.id()), shielded.contains(instance.id()), cordoned.contains(instance.id()))));
+        steps.addAll(traces.onTheDead());
+        for (Replacement replacement : underWay) {
+            replacement
+                    .action()
+                    .ifPresent(action -> steps.add(new Step(
+                            action,
+                            replacement.name() + ": " + replacement.account().message())));
+        }
+    }
+
+    /** AWS does not say which instance replaces which, so they are taken to be the newest. */
+    private Set<String> replacements(long howMany) {
+        return survey.staying()
+                .filter(instance ->
+                        !survey.isOutdated(instance) && !survey.isOurs(instance) && !instance.isInOrEnteringStandby())
+                .sorted(Comparator.comparingLong((Instance instance) ->
+                                instance.launchedAt() == 0 ? Long.MAX_VALUE : instance.launchedAt())
+                        .thenComparing(Instance::id)
+                        .reversed())
+                .limit(howMany)
+                .map(Instance::id)
+                .collect(Collectors.toSet());
+    }
+
+    /** With nothing under way and nothing to begin on, it leaves the group as it found it. */
+    private Work standDown(Optional<Picker.Hold> barred) {
+        steps.addAll(traces.onNodes(instance -> Host.Marks.NONE));
+        traces.resumption().ifPresent(steps::add);
+        Optional<Picker.Hold> hold = barred.or(this::unfinished);
+        boolean begins = !steps.isEmpty();
+        steps.addAll(traces.onTheDead());
+        return new Work(
+                steps,
+                List.of(),
+                List.of(),
+                hold.map(Picker.Hold::account)
+                        .orElse(new Account(Standing.PROGRESSING, "no instance is outdated; clearing up")),
+                begins,
+                hold.isEmpty() && !begins,
+                hold.map(Picker.Hold::until).orElse(Timeline.NEVER));
+    }
+
+    private Optional<Picker.Hold> unfinished() {
+        long cutOff = Outdating.of(survey.spec()).launchedBefore();
+        if (survey.now() < cutOff) {
+            return Picker.barred(survey);
+        } else if (survey.run().begun() && survey.missing() > 0) {
+            Shortfall shortfall = Shortfall.of(survey);
+            return Optional.of(new Picker.Hold(shortfall.account(), shortfall.overdueAt()));
+        }
+        return traces.stillLeaving()
+                .map(instance -> "waiting for " + instance.id() + " to terminate")
+                .or(() -> survey.staying()
+                        .filter(Outdating.of(survey.spec())::cannotTell)
+                        .findFirst()
+                        .map(instance -> "waiting for EC2 to say when " + instance.id() + " was launched"))
+                .map(message -> new Picker.Hold(new Account(Standing.PROGRESSING, message), Timeline.NEVER));
+    }
+
+    private Account account(List<Replacement> underWay, int toReplace, Optional<Picker.Hold> hold) {
+        String toGo = count(toReplace, "instance") + " to go; ";
+        if (underWay.isEmpty()) {
+            Account held = hold.map(Picker.Hold::account)
+                    .orElse(new Account(Standing.PROGRESSING, "waiting for one to be InService"));
+            return new Account(held.standing(), toGo + held.message());
+        }
+        List<Replacement> worstFirst = underWay.stream()
+                .sorted(Comparator.comparing(
+                        replacement -> replacement.account().standing() != Standing.STALLED))
+                .toList();
+        String named = worstFirst.stream()
+                .limit(NAMED_IN_A_MESSAGE)
+                .map(replacement ->
+                        replacement.name() + ": " + replacement.account().message())
+                .collect(Collectors.joining("; "));
+        String more =
+                underWay.size() > NAMED_IN_A_MESSAGE ? "; and " + (underWay.size() - NAMED_IN_A_MESSAGE) + " more" : "";
+        boolean onlyMatches = toReplace == underWay.size()
+                && underWay.stream()
+                        .allMatch(replacement -> replacement.account().standing() == Standing.DRAINING);
+        Standing standing = worstFirst.get(0).account().standing() == Standing.STALLED
+                ? Standing.STALLED
+                : onlyMatches ? Standing.DRAINING : Standing.PROGRESSING;
+        return new Account(standing, toGo + named + more);
+    }
+}

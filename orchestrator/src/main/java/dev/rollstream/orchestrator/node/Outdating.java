@@ -1,0 +1,33 @@
+package dev.rollstream.orchestrator.node;
+
+import dev.rollstream.orchestrator.view.Instance;
+import dev.rollstream.orchestrator.view.NodeSpec;
+import java.util.Optional;
+
+/** Which instances a node rollout replaces. */
+public record Outdating(long launchedBefore) {
+    /** A creation time is cut to the second, and an instance from within that second may be older than the resource. */
+    private static final long CREATION_RESOLUTION_MILLIS = 1_000;
+
+    public static Outdating of(NodeSpec spec) {
+        long refresh = spec.forceRefresh() ? spec.createdAt() + CREATION_RESOLUTION_MILLIS : 0;
+        return new Outdating(Math.max(refresh, spec.launchedBefore()));
+    }
+
+    /** Empty for an instance that is up to date, as far as is known. */
+    public Optional<String> why(Instance instance) {
+        if (!instance.wanted().isEmpty() && !instance.wanted().contains(instance.launchedFrom())) {
+            return Optional.of("it was launched from " + instance.launchedFrom() + ", and the group now has "
+                    + String.join(" or ", instance.wanted()));
+        }
+        if (instance.launchedAt() != 0 && instance.launchedAt() < launchedBefore) {
+            return Optional.of("it was launched " + (launchedBefore - instance.launchedAt() + 999) / 1000
+                    + " s too early for forceRefresh or launchedBefore");
+        }
+        return Optional.empty();
+    }
+
+    boolean cannotTell(Instance instance) {
+        return launchedBefore != 0 && instance.launchedAt() == 0;
+    }
+}

@@ -1,0 +1,107 @@
+package dev.rollstream.orchestrator.node;
+
+import dev.rollstream.orchestrator.fleet.Account;
+import dev.rollstream.orchestrator.fleet.Status.Standing;
+import dev.rollstream.orchestrator.view.Instance;
+import dev.rollstream.orchestrator.view.NodeSpec;
+import dev.rollstream.orchestrator.view.Timeline;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Decides when more instances are begun on, and which. */
+record Picker(Survey survey, List<Replacement> underWay) {
+    /** Why no instance can be begun on, and when time alone will change that. */
+    record Hold(Account account, long until) {}
+
+    /** What keeps the rollout out of the group altogether. */
+    static Optional<Hold> barred(Survey survey) {
+        long cutOff = Outdating.of(survey.spec()).launchedBefore();
+        if (survey.now() < cutOff) {
+            return hold(
+                    Standing.PROGRESSING,
+                    "waiting until the time before which instances count as outdated has passed",
+                    cutOff);
+        } else if (!survey.run().groupKnown()) {
+            return hold(
+                    Standing.STALLED,
+                    "no instance of the group is a Node of this cluster, so none is touched",
+                    Timeline.NEVER);
+        }
+        return survey.rival()
+                .flatMap(rival -> hold(
+                        Standing.PROGRESSING,
+                        "waiting for " + rival + ", which is at work on the same group",
+                        Timeline.NEVER));
+    }
+
+    /** Replacements come first: while capacity is missing, no more is taken away. */
+    Optional<Hold> hold() {
+        long restedAt = survey.run().lastReplacedAt() + survey.spec().nodeIntervalSeconds() * 1000L;
+        if (survey.group().launchSuspended()) {
+            return hold(Standing.STALLED, Shortfall.LAUNCH_SUSPENDED, Timeline.NEVER);
+        } else if (!survey.group().rebalanceSuspended()) {
+            return hold(
+                    Standing.PROGRESSING,
+                    "suspending AZRebalance, which could take a node with a match",
+                    Timeline.NEVER);
+        } else if (survey.missing() > 0) {
+            Shortfall shortfall = Shortfall.of(survey);
+            return Optional.of(new Hold(shortfall.account(), shortfall.overdueAt()));
+        } else if (survey.now() < restedAt) {
+            return hold(Standing.PROGRESSING, "waiting for nodeIntervalSeconds", restedAt);
+        }
+        return Optional.empty();
+    }
+
+    /** Those with the fewest matches, as many as there are free slots. */
+    List<Instance> next() {
+        List<Instance> picked =
+                new ArrayList<>(underWay.stream().map(Replacement::instance).toList());
+        List<Instance> candidates = new ArrayList<>(survey.toReplace()
+                .filter(instance -> instance.isInService() && instance.launchedAt() != 0 && !picked.contains(instance))
+                .toList());
+        for (int free = freeSlots(); free > 0 && !candidates.isEmpty(); free--) {
+            Instance best = Collections.min(candidates, order(picked, candidates));
+            candidates.remove(best);
+            picked.add(best);
+        }
+        return picked.subList(underWay.size(), picked.size());
+    }
+
+    private int freeSlots() {
+        NodeSpec spec = survey.spec();
+        int inService = (int) survey.staying().filter(Instance::isInService).count();
+        int waiting =
+                (int) underWay.stream().filter(Replacement::canGiveUpItsSlot).count();
+        return Math.max(1, spec.maxUnavailable().roundedUp(inService))
+                - underWay.size()
+                + Math.min(waiting, spec.maxWaiting());
+    }
+
+    /** Across zones, the next comes from the zone with the fewest under way, then from the one with the most to go. */
+    private Comparator<Instance> order(List<Instance> picked, List<Instance> candidates) {
+        Comparator<Instance> byMatches =
+                Comparator.comparingInt(Instance::matches).thenComparing(Instance::id);
+        if (!survey.spec().acrossZones()) {
+            return byMatches;
+        }
+        Map<String, Long> underWayIn = byZone(picked);
+        Map<String, Long> toGoIn = byZone(candidates);
+        return Comparator.<Instance>comparingLong(instance -> underWayIn.getOrDefault(instance.zone(), 0L))
+                .thenComparingLong(instance -> -toGoIn.getOrDefault(instance.zone(), 0L))
+                .thenComparing(byMatches);
+    }
+
+    private static Map<String, Long> byZone(List<Instance> instances) {
+        return instances.stream().collect(Collectors.groupingBy(Instance::zone, Collectors.counting()));
+    }
+
+    private static Optional<Hold> hold(Standing standing, String message, long until) {
+        return Optional.of(new Hold(new Account(standing, message), until));
+    }
+}

@@ -1,0 +1,141 @@
+package dev.rollstream.orchestrator.node;
+
+import static dev.rollstream.orchestrator.fleet.Account.count;
+
+import dev.rollstream.orchestrator.fleet.Account;
+import dev.rollstream.orchestrator.fleet.Status.Standing;
+import dev.rollstream.orchestrator.node.NodeAction.NodeDeed;
+import dev.rollstream.orchestrator.view.Host;
+import dev.rollstream.orchestrator.view.Instance;
+import dev.rollstream.orchestrator.view.NodeSpec;
+import dev.rollstream.orchestrator.view.Timeline;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where one picked instance is on its way out, and what is next for it.
+ *
+ * <pre>
+ * claim, (eager: Standby, wait for a replacement's Node), cordon, retire idle servers, wait for matches,
+ * evict other pods, terminate
+ * </pre>
+ *
+ * The stage is read from the instance and its Node each time, so anyone can resume at any point. No budget enters into
+ * it: work that was begun is finished. There is no limit on the wait for matches.
+ *
+ * @param cordoned whether its Node should be cordoned
+ * @param action what to do to this instance alone; claims, Standby and marks are made for many at once
+ */
+record Replacement(
+        Instance instance, Pick pick, Account account, boolean cordoned, Optional<NodeAction> action, long wakeAt) {
+
+    /** {@code covered} says whether a replacement has joined for it. */
+    static Replacement of(Survey survey, Instance instance, Pick pick, boolean covered) {
+        Host host = instance.host();
+        if (!survey.isOurs(instance)) {
+            return waiting(instance, pick, "being claimed");
+        } else if (survey.spec().eager() && instance.isInService()) {
+            return waiting(instance, pick, "going into Standby");
+        } else if (!instance.isInService() && !instance.isInStandby()) {
+            return waiting(instance, pick, "waiting while it is " + instance.lifecycle());
+        } else if (instance.isInStandby() && !instance.isDraining() && !covered) {
+            Shortfall shortfall = Shortfall.of(survey);
+            return new Replacement(instance, pick, shortfall.account(), false, Optional.empty(), shortfall.overdueAt());
+        } else if (host == null) {
+            return survey.run().groupKnown()
+                    ? doing(
+                            instance,
+                            pick,
+                            "terminating it, as it has no Node",
+                            new NodeAction.Terminate(instance.id(), null, false))
+                    : waiting(instance, pick, "waiting for any instance of the group to be a Node of this cluster");
+        } else if (!host.marks().draining()) {
+            return doing(instance, pick.notDrained(), "being cordoned", null);
+        }
+        return host.gamePods() + host.held() + host.idle() > 0
+                ? vacating(survey, instance, pick.notDrained(), host)
+                : evicting(survey, instance, pick, host);
+    }
+
+    private static Replacement vacating(Survey survey, Instance instance, Pick pick, Host host) {
+        NodeAction drain = new NodeAction.OnNode(NodeDeed.DRAIN_SERVERS, host.name(), host.idle() + host.unmarked());
+        NodeAction action = host.idle() + host.unmarked() > 0 ? drain : null;
+        if (host.idle() > 0) {
+            String message = "retiring " + count(host.idle(), "idle server") + " as their fleets' floors allow";
+            return doing(instance, pick, message + survey.refusalOf(drain), action);
+        } else if (host.held() > 0) {
+            Account account = new Account(Standing.DRAINING, "waiting for " + Account.matches(host.held()) + " to end");
+            return new Replacement(instance, pick, account, true, Optional.ofNullable(action), Timeline.NEVER);
+        }
+        return doing(instance, pick, "waiting for " + count(host.gamePods(), "game-server pod") + " to go", action);
+    }
+
+    /** The drain's time limit starts here, so that it never runs against a match. */
+    private static Replacement evicting(Survey survey, Instance instance, Pick earlier, Host host) {
+        NodeSpec spec = survey.spec();
+        long now = survey.now();
+        long since = earlier.evictingSince() == 0 ? now : earlier.evictingSince();
+        long timeoutAt = spec.drainTimeoutSeconds() > 0 ? since + spec.drainTimeoutSeconds() * 1000L : Timeline.NEVER;
+        boolean timedOut = now >= timeoutAt;
+        if (host.otherPods() > 0 && !(timedOut && spec.ignoreDrainFailures())) {
+            NodeAction evict = new NodeAction.OnNode(NodeDeed.EVICT_PODS, host.name(), host.otherPods());
+            String message = "evicting " + count(host.otherPods(), "pod") + survey.refusalOf(evict);
+            Account account = timedOut
+                    ? new Account(Standing.STALLED, "past drainTimeout, still " + message)
+                    : new Account(Standing.PROGRESSING, message);
+            Pick pick = new Pick(earlier.id(), since, 0, earlier.stoodBy());
+            return new Replacement(
+                    instance, pick, account, true, Optional.of(evict), timedOut ? Timeline.NEVER : timeoutAt);
+        }
+        Pick pick = new Pick(
+                earlier.id(), since, earlier.drainedSince() == 0 ? now : earlier.drainedSince(), earlier.stoodBy());
+        long terminateAt = pick.drainedSince() + spec.postDrainDelaySeconds() * 1000L;
+        if (now < terminateAt) {
+            Account account = new Account(Standing.PROGRESSING, "drained; waiting for postDrainDelaySeconds");
+            return new Replacement(instance, pick, account, true, Optional.empty(), terminateAt);
+        }
+        NodeAction terminate = new NodeAction.Terminate(instance.id(), host.name(), host.otherPods() > 0);
+        String message = host.otherPods() > 0
+                ? "terminating it with " + count(host.otherPods(), "pod") + " left, as ignoreDrainFailures allows"
+                : "drained; terminating it";
+        return doing(instance, pick, message, terminate);
+    }
+
+    /** In eager mode its replacement is there, so it costs the cluster nothing to start on another. */
+    boolean canGiveUpItsSlot() {
+        Host host = instance.host();
+        return instance.isInStandby() && host != null && host.waitsOnlyForMatches();
+    }
+
+    String name() {
+        return instance.host() == null || instance.host().name().equals(instance.id())
+                ? instance.id()
+                : instance.id() + " (" + instance.host().name() + ")";
+    }
+
+    GroupReport.Row row() {
+        Host host = instance.host();
+        return new GroupReport.Row(
+                instance.id(), host == null ? null : host.name(), account.message(), instance.matches());
+    }
+
+    private static Replacement waiting(Instance instance, Pick pick, String message) {
+        return new Replacement(
+                instance,
+                pick,
+                new Account(Standing.PROGRESSING, message),
+                instance.isDraining(),
+                Optional.empty(),
+                Timeline.NEVER);
+    }
+
+    private static Replacement doing(Instance instance, Pick pick, String message, @Nullable NodeAction action) {
+        return new Replacement(
+                instance,
+                pick,
+                new Account(Standing.PROGRESSING, message),
+                true,
+                Optional.ofNullable(action),
+                Timeline.NEVER);
+    }
+}

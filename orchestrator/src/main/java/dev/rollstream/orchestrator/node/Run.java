@@ -1,0 +1,139 @@
+package dev.rollstream.orchestrator.node;
+
+import dev.rollstream.orchestrator.view.Group;
+import dev.rollstream.orchestrator.view.Instance;
+import dev.rollstream.orchestrator.view.NodeSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one run of a node rollout remembers. The tags in AWS and the marks on Nodes are the truth about its work.
+ *
+ * @param begun whether anything may have been changed; it is in the status before anything is
+ * @param groupKnown whether an instance of the group has been seen as a Node of this cluster
+ * @param suspended whether the suspension of AZRebalance is this rollout's, even if the instances tagged so have gone
+ * @param returned instances that a deletion has brought back from Standby
+ * @param lastMarkingAt when a command that leaves a mark was last wanted
+ */
+public record Run(
+        String rolloutUid,
+        long startedAt,
+        boolean begun,
+        boolean groupKnown,
+        boolean suspended,
+        int replaced,
+        long lastReplacedAt,
+        int returned,
+        long completeGeneration,
+        long lastMarkingAt,
+        List<Pick> picks) {
+
+    /** The run that answers this spec: the remembered one, the one in its status, or a new one after a finished one. */
+    static Run of(NodeSpec spec, @Nullable Run remembered, long now) {
+        Run run = remembered != null && remembered.rolloutUid.equals(spec.uid()) ? remembered : recovered(spec, now);
+        boolean superseded = run.completeGeneration != 0 && run.completeGeneration != spec.generation();
+        return superseded ? beginning(spec, run.groupKnown, now) : run;
+    }
+
+    private static Run beginning(NodeSpec spec, boolean groupKnown, long now) {
+        return new Run(spec.uid(), now, false, groupKnown, false, 0, 0, 0, 0, 0, List.of());
+    }
+
+    private static Run recovered(NodeSpec spec, long now) {
+        NodeSpec.Recorded recorded = spec.recorded();
+        if (recorded == null) {
+            return beginning(spec, false, now);
+        }
+        return new Run(
+                spec.uid(),
+                recorded.startedAt(),
+                recorded.begun(),
+                recorded.groupKnown(),
+                recorded.suspended(),
+                recorded.replaced(),
+                0,
+                0,
+                recorded.completeGeneration(),
+                recorded.begun() ? now : 0,
+                List.of());
+    }
+
+    boolean isComplete() {
+        return completeGeneration != 0;
+    }
+
+    /** Brings the run up to date with a poll. An instance that has left counts as done, whoever terminated it. */
+    Run seeing(Group group, NodeSpec spec, String self, long now) {
+        Map<String, Pick> earlier = new TreeMap<>();
+        picks.forEach(pick -> earlier.put(pick.id(), pick));
+        List<Pick> next = new ArrayList<>();
+        int back = 0;
+        for (Instance instance : group.instances()) {
+            if (instance.isLeaving()) {
+                continue;
+            }
+            Pick pick = earlier.remove(instance.id());
+            if (spec.deleting() && pick != null && pick.stoodBy() && !instance.isInOrEnteringStandby()) {
+                back++;
+                pick = null;
+            }
+            if (pick != null) {
+                next.add(new Pick(
+                        pick.id(),
+                        pick.evictingSince(),
+                        pick.drainedSince(),
+                        pick.stoodBy() || instance.isInOrEnteringStandby()));
+            } else if (self.equals(instance.claimedBy())) {
+                next.add(Pick.of(instance));
+            }
+        }
+        boolean tagged = group.instances().stream().anyMatch(instance -> self.equals(instance.suspendedBy()));
+        return new Run(
+                rolloutUid,
+                startedAt,
+                begun,
+                groupKnown || group.instances().stream().anyMatch(instance -> instance.host() != null),
+                tagged || (suspended && group.rebalanceSuspended()),
+                replaced + earlier.size(),
+                earlier.isEmpty() ? lastReplacedAt : now,
+                returned + back,
+                completeGeneration,
+                lastMarkingAt,
+                next);
+    }
+
+    Run after(Work work, long now) {
+        boolean marking = work.steps().stream()
+                .anyMatch(step -> step.action() instanceof NodeAction action && action.leavesAMark());
+        return new Run(
+                rolloutUid,
+                startedAt,
+                begun || work.begins(),
+                groupKnown,
+                suspended,
+                replaced,
+                lastReplacedAt,
+                returned,
+                completeGeneration,
+                marking ? now : lastMarkingAt,
+                work.picks());
+    }
+
+    Run completing(long generation) {
+        return new Run(
+                rolloutUid,
+                startedAt,
+                begun,
+                groupKnown,
+                suspended,
+                replaced,
+                lastReplacedAt,
+                returned,
+                generation,
+                lastMarkingAt,
+                picks);
+    }
+}

@@ -1,0 +1,79 @@
+package dev.rollstream.orchestrator.node;
+
+import dev.rollstream.orchestrator.fleet.Outbox;
+import dev.rollstream.orchestrator.plan.Action;
+import dev.rollstream.orchestrator.view.Group;
+import dev.rollstream.orchestrator.view.Instance;
+import dev.rollstream.orchestrator.view.NodeSpec;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A group as one rollout sees it at one moment.
+ *
+ * @param self the rollout's key, as its tags have it
+ */
+record Survey(NodeSpec spec, Group group, Run run, Outbox outbox, String self, long now) {
+    boolean isOutdated(Instance instance) {
+        return Outdating.of(spec).why(instance).isPresent();
+    }
+
+    boolean isOurs(Instance instance) {
+        return self.equals(instance.claimedBy());
+    }
+
+    Stream<Instance> staying() {
+        return group.instances().stream().filter(instance -> !instance.isLeaving());
+    }
+
+    /** Someone else's Standby instances are left alone. */
+    boolean isForeignStandby(Instance instance) {
+        return instance.isInOrEnteringStandby() && !isOurs(instance);
+    }
+
+    /** The instances that are still to go. One that has been claimed goes even if it is no longer outdated. */
+    Stream<Instance> toReplace() {
+        return staying().filter(instance -> isOurs(instance) || (isOutdated(instance) && !isForeignStandby(instance)));
+    }
+
+    /**
+     * The units of desired capacity that are not there. A new instance is there once its Node is ready. An outdated one
+     * is there in any case, since waiting for a broken node would keep it from being replaced.
+     */
+    int missing() {
+        int there = group.instances().stream()
+                .filter(instance -> instance.isInService() && (isOutdated(instance) || hasReadyNode(instance)))
+                .mapToInt(Instance::weight)
+                .sum();
+        return Math.max(0, group.desired() - there);
+    }
+
+    /** The earliest of the instances that the missing capacity waits for. */
+    Optional<Instance> arriving() {
+        return staying()
+                .filter(instance -> instance.lifecycle().startsWith("Pending")
+                        || (instance.isInService() && !isOutdated(instance) && !hasReadyNode(instance)))
+                .min(Comparator.comparingLong(Instance::launchedAt));
+    }
+
+    /** Who must finish first: an older rollout on the group, or any other that has tags there. */
+    Optional<String> rival() {
+        return staying()
+                .flatMap(instance -> Stream.of(instance.claimedBy(), instance.suspendedBy()))
+                .filter(owner -> owner != null && !owner.equals(self))
+                .findFirst()
+                .or(() -> Optional.ofNullable(group.rival()));
+    }
+
+    /** What the actuator last said against this action, ready to be added to a message. */
+    String refusalOf(Action action) {
+        return outbox.refusalOf(action, spec.generation())
+                .map(detail -> " (" + detail + ")")
+                .orElse("");
+    }
+
+    private static boolean hasReadyNode(Instance instance) {
+        return instance.host() != null && instance.host().ready();
+    }
+}

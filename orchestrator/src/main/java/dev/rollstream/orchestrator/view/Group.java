@@ -1,0 +1,36 @@
+package dev.rollstream.orchestrator.view;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An Auto Scaling group at one poll, with the Nodes of its instances.
+ *
+ * @param generation that of the rollout, as seen before the poll began
+ * @param problem why it could not be read; the figures then mean nothing
+ * @param managedBy the EKS managed node group that it belongs to
+ * @param rival an older rollout on the same group that is not complete
+ * @param desired in units of weight
+ * @param strays Nodes with this rollout's marks whose instances have left the group
+ */
+public record Group(
+        String rolloutUid,
+        long generation,
+        @Nullable String problem,
+        boolean missing,
+        @Nullable String managedBy,
+        @Nullable String rival,
+        int desired,
+        boolean launchSuspended,
+        boolean rebalanceSuspended,
+        List<Instance> instances,
+        List<Stray> strays)
+        implements Fact {
+
+    public record Stray(Host host, boolean running) {}
+
+    /** Whether the poll began after this version of the spec was written. An earlier one says nothing about it. */
+    public boolean answers(NodeSpec spec) {
+        return rolloutUid.equals(spec.uid()) && generation == spec.generation();
+    }
+}

@@ -1,0 +1,50 @@
+package dev.rollstream.orchestrator.view;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An instance of a group.
+ *
+ * @param wanted what the group would launch it from now; any of them is up to date
+ * @param launchedAt 0 while EC2 does not list it
+ * @param dead whether EC2 has it as terminated, whatever the group says
+ * @param host null when it is no Node of this cluster
+ */
+public record Instance(
+        String id,
+        String zone,
+        String lifecycle,
+        int weight,
+        String launchedFrom,
+        List<String> wanted,
+        long launchedAt,
+        boolean dead,
+        @Nullable String claimedBy,
+        @Nullable String suspendedBy,
+        @Nullable Host host) {
+
+    public boolean isInService() {
+        return !dead && lifecycle.equals("InService");
+    }
+
+    public boolean isInStandby() {
+        return lifecycle.equals("Standby");
+    }
+
+    public boolean isInOrEnteringStandby() {
+        return isInStandby() || lifecycle.equals("EnteringStandby");
+    }
+
+    public boolean isLeaving() {
+        return dead || lifecycle.startsWith("Terminat") || lifecycle.startsWith("Detach");
+    }
+
+    public boolean isDraining() {
+        return host != null && host.marks().draining();
+    }
+
+    public int matches() {
+        return host == null ? 0 : host.held();
+    }
+}
