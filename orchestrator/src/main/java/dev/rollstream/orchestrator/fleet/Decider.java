@@ -131,7 +131,7 @@ public final class Decider {
 
     private void bury() {
         Limbo limbo = Limbo.gone(timers.goneSince(), now);
-        if (limbo.news() == News.TOMBSTONE) {
+        if (limbo.news() == News.TOMBSTONE || memory.outbox().awaitsRelease()) {
             steps.add(new Step(Action.Task.RELEASE, "the rollout is gone, and its stored templates are not needed"));
         }
         timers = new Memory.Timers(0, 0, 0, limbo.since());
