@@ -98,7 +98,7 @@ public final class Decider {
         Situation situation = tracker.advance(progress, summary.lowestReady());
         Aim aim = Aim.of(situation);
         Plan plan = Planner.plan(situation, aim);
-        progress = plan.spendsReady() && summary.fresh() ? situation.progress().spending(now) : situation.progress();
+        progress = plan.givesUpRoom() && summary.fresh() ? situation.progress().spending(now) : situation.progress();
         if (!spec.claimed()) {
             steps.add(new Step(Action.Task.CLAIM, "a deletion must wait for the fleet's matches"));
         }

@@ -5,6 +5,6 @@ import java.util.List;
 /**
  * The steps that bring a fleet closer to its aim.
  *
- * @param spendsReady whether any of them can cost a Ready server
+ * @param givesUpRoom whether any of them can cost a server that has a node, Ready or booting
  */
-public record Plan(List<Step> steps, boolean spendsReady) {}
+public record Plan(List<Step> steps, boolean givesUpRoom) {}

@@ -65,7 +65,7 @@ public record Progress(
         return arrivedGeneration != 0;
     }
 
-    /** Notes that a Ready server is being given up. */
+    /** Notes that a server that has a node is being given up. */
     public Progress spending(long now) {
         Room next = new Room(room.pods(), room.crowded(), now);
         return new Progress(

@@ -11,7 +11,7 @@ import dev.rollstream.orchestrator.view.Timeline;
  *
  * @param pods the most pods that the fleet has had on nodes during the rollout
  * @param crowded whether pods that are known to fit have found no node; an untried template's may fit nowhere
- * @param lastSpentAt when a Ready server was last given up, or 0
+ * @param lastSpentAt when a server that had a node was last given up, or 0
  */
 public record Room(int pods, boolean crowded, long lastSpentAt) {
     private static final long REMEASURE_MILLIS = 60_000;

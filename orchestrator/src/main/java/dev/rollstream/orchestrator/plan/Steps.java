@@ -11,6 +11,7 @@ final class Steps {
     private final List<Step> steps = new ArrayList<>();
     private int readyLeft;
     private boolean spendsReady;
+    private boolean retiresPlaced;
 
     Steps(Census census) {
         readyLeft = census.sum(Cohort::safeReady);
@@ -46,6 +47,7 @@ final class Steps {
     void retireBooting(Cohort cohort, int keep, String reason) {
         if (cohort.loose().booting() > keep) {
             add(new Action.Retire(cohort.revision(), Action.Group.BOOTING, keep, 0), reason);
+            retiresPlaced |= cohort.all().booting() > cohort.pods().unschedulable();
         }
     }
 
@@ -88,6 +90,6 @@ final class Steps {
     }
 
     Plan plan() {
-        return new Plan(steps, spendsReady);
+        return new Plan(steps, spendsReady || retiresPlaced);
     }
 }

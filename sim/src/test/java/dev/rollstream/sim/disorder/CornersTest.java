@@ -145,6 +145,22 @@ class CornersTest extends ClosedLoop {
     }
 
     @Test
+    void thePlaceOfARetiredBootingServerIsNotTakenForLostRoom() {
+        agones.setBehaviour("v0", bootsIn(100));
+        simulation.setRoom(4);
+        create(Manifest.ofReplicas(5).withBudgets("1", "1"));
+        agones.setBehaviour("v0", Behaviour.hangs());
+        allocate(1);
+        players.endMatches(1);
+        pass(105);
+
+        release("v1", Behaviour.hangs());
+        pass(600);
+
+        assertThat(score().lowestReady()).isEqualTo(4 - 1);
+    }
+
+    @Test
     void aLargeBusyFleetFinishesAndStartsNoOldServerOnceANewOneIsReady() {
         create(Manifest.ofReplicas(3460).withBudgets("10%", "10%"));
         allocate(3220);
