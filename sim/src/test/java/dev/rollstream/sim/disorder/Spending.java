@@ -60,8 +60,11 @@ final class Spending {
                 && order.command().getAction().getScaleSet() != null;
         int readyAtStart = alone ? Integer.MAX_VALUE : edit.release.mostReady;
         int room = truth.crowded() ? edit.release.fewestPlaced : Integer.MAX_VALUE;
+        boolean maySpend = truth.hasEverBeenReady(spec.image())
+                || truth.crowded()
+                || spec.strategy().maxSurge().getValue() == 0;
         int floor = truth.limitsSince(since, spec).stream()
-                .mapToInt(limits -> limits.floor(readyAtStart, room))
+                .mapToInt(limits -> maySpend ? limits.floor(readyAtStart, room) : limits.spare())
                 .min()
                 .orElseThrow();
         int taken =

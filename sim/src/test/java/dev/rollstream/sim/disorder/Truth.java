@@ -6,8 +6,10 @@ import dev.rollstream.sim.agones.SimSet;
 import dev.rollstream.sim.agones.Stage;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** What the model's servers are and have been, for the checks. */
@@ -24,12 +26,16 @@ final class Truth {
     private final Surroundings world;
     private final Map<String, Tally> bySet = new HashMap<>();
     private final List<Move> moves = new ArrayList<>();
+    private final Set<String> cameUp = new HashSet<>();
     private int placed;
     private boolean crowded;
 
     Truth(Surroundings world) {
         this.world = world;
         world.cluster().servers().listen(change -> {
+            if (change.latest().stage() == Stage.READY) {
+                cameUp.add(change.latest().template().revision());
+            }
             count(change.before(), -1);
             count(change.after(), 1);
             if (change.before() == null && !isInAnOpenSet(change.latest())) {
@@ -80,6 +86,10 @@ final class Truth {
     /** Whether a pod has ever found no node. */
     boolean crowded() {
         return crowded;
+    }
+
+    boolean hasEverBeenReady(String revision) {
+        return cameUp.contains(revision);
     }
 
     Limits limits(Manifest spec) {
