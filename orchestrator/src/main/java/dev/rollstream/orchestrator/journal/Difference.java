@@ -1,9 +1,9 @@
 package dev.rollstream.orchestrator.journal;
 
+import dev.rollstream.orchestrator.engine.Course;
 import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.avro.Command;
 import dev.rollstream.schemas.avro.DecisionRecord;
-import dev.rollstream.schemas.avro.FleetSummary;
 import dev.rollstream.schemas.avro.JournalEntry;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -40,9 +40,10 @@ public record Difference(
                 .map(fields -> of(key, entry, fields, recorded.getCommands(), replayed.getCommands()));
     }
 
-    static Optional<Difference> ofCheckpoints(
-            RolloutKey key, JournalEntry entry, FleetSummary recorded, FleetSummary replayed) {
-        return fields("checkpoint", recorded, replayed).map(fields -> of(key, entry, fields, List.of(), List.of()));
+    static Optional<Difference> ofCheckpoints(RolloutKey key, JournalEntry entry, Course replayed) {
+        return fields("checkpoint", entry.getCheckpoint(), replayed.fleetSummary())
+                .or(() -> fields("nodeCheckpoint", entry.getNodeCheckpoint(), replayed.nodeSummary()))
+                .map(fields -> of(key, entry, fields, List.of(), List.of()));
     }
 
     static Difference failure(RolloutKey key, JournalEntry entry, RuntimeException cause) {
@@ -64,8 +65,9 @@ public record Difference(
                 .name();
     }
 
-    private static Optional<List<Field>> fields(String path, IndexedRecord recorded, IndexedRecord replayed) {
-        if (recorded.equals(replayed)) {
+    private static Optional<List<Field>> fields(
+            String path, @Nullable IndexedRecord recorded, @Nullable IndexedRecord replayed) {
+        if (Objects.equals(recorded, replayed)) {
             return Optional.empty();
         }
         List<Field> fields = new ArrayList<>();

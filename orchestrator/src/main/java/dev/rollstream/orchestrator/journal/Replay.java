@@ -1,20 +1,17 @@
 package dev.rollstream.orchestrator.journal;
 
+import dev.rollstream.orchestrator.engine.Course;
 import dev.rollstream.orchestrator.fleet.Decider;
-import dev.rollstream.orchestrator.fleet.Decision;
-import dev.rollstream.orchestrator.fleet.Summary;
-import dev.rollstream.orchestrator.wire.Commands;
 import dev.rollstream.orchestrator.wire.Inputs;
-import dev.rollstream.orchestrator.wire.Summaries;
 import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.avro.DecisionRecord;
 import dev.rollstream.schemas.avro.FleetSummary;
 import dev.rollstream.schemas.avro.JournalEntry;
+import dev.rollstream.schemas.avro.NodeSummary;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +39,7 @@ public final class Replay {
 
     private static final class Track {
         private final Tally tally = new Tally();
-        private @Nullable Summary summary;
+        private @Nullable Course course;
         private long nextSequence;
 
         Track(long firstSequence) {
@@ -82,9 +79,9 @@ public final class Replay {
 
     private void follow(RolloutKey key, Track track, JournalEntry entry) {
         if (entry.getSequence() == 0) {
-            track.summary = null;
+            track.course = null;
         } else if (entry.getSequence() != track.nextSequence) {
-            track.summary = null;
+            track.course = null;
             track.tally.countGap();
             notes.gap(new Gap(key, entry.getAt(), track.nextSequence, entry.getSequence()));
         }
@@ -92,7 +89,7 @@ public final class Replay {
     }
 
     private void passOverForeign(RolloutKey key, Track track, JournalEntry entry) {
-        track.summary = null;
+        track.course = null;
         track.tally.countOtherVersion();
         DecisionRecord decision = entry.getDecision();
         if (decision != null
@@ -103,26 +100,27 @@ public final class Replay {
     }
 
     private static Optional<Difference> replay(RolloutKey key, Track track, JournalEntry entry) {
-        Summary summary = track.summary;
-        FleetSummary checkpoint = entry.getCheckpoint();
+        Course course = track.course;
+        FleetSummary fleet = entry.getCheckpoint();
+        NodeSummary nodes = entry.getNodeCheckpoint();
         DecisionRecord recorded = entry.getDecision();
-        if (summary == null && checkpoint == null) {
+        if (course == null && fleet == null && nodes == null) {
             track.tally.countWithoutCheckpoint();
             return Optional.empty();
         }
         track.tally.countReplayed();
-        if (summary == null) {
-            track.summary = Summaries.fromAvro(Objects.requireNonNull(checkpoint));
-        } else if (checkpoint != null) {
+        if (course == null) {
+            track.course = Course.resuming(key, fleet, nodes).orElseThrow();
+        } else if (fleet != null || nodes != null) {
             track.tally.countCheckpoint();
-            return Difference.ofCheckpoints(key, entry, checkpoint, Summaries.toAvro(key, summary));
+            return Difference.ofCheckpoints(key, entry, course);
         } else if (recorded != null) {
-            Decision decision = Decider.decide(summary, entry.getAt().toEpochMilli());
-            track.summary = decision.next();
+            Course.Turn turn = course.decide(entry.getAt().toEpochMilli());
+            track.course = turn.next();
             track.tally.countDecision(recorded.getCommands().size());
-            return Difference.ofDecisions(key, entry, recorded, Commands.toAvro(key, decision));
+            return Difference.ofDecisions(key, entry, recorded, turn.record());
         } else {
-            track.summary = Inputs.of(entry).map(summary::fold).orElse(summary);
+            track.course = Inputs.of(entry).map(course::fold).orElse(course);
         }
         return Optional.empty();
     }
