@@ -39,7 +39,9 @@ public final class Tracker {
                         && previous.all().up() > 0
                         && !previous.isFailing());
         Census next = Census.of(view, spec.revision(), now);
-        Progress begun = Progress.beginning(spec, servedWell ? progress.target() : progress.stable(), next, now);
+        // A first revision that has served at all is a better fallback than none.
+        boolean promoted = servedWell || (progress.stable() == null && progress.proven());
+        Progress begun = Progress.beginning(spec, promoted ? progress.target() : progress.stable(), next, now);
         return observe(begun, next, begun.lowestReady());
     }
 

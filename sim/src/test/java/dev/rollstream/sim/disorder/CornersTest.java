@@ -50,6 +50,20 @@ class CornersTest extends ClosedLoop {
     }
 
     @Test
+    void aFirstRevisionThatIsShortOfServersStillServesThroughABadRelease() {
+        agones.setBehaviour("v0", bootsIn(10).onlySometimes(0.6));
+        apply(Manifest.ofReplicas(20));
+        pass(40);
+        assertThat(ready()).isBetween(1, 14);
+
+        release("v1", Behaviour.hangs());
+        pass(300);
+
+        assertThat(status().getFleet().getStableRevision()).isEqualTo("v0");
+        assertThat(openImages()).contains("v0");
+    }
+
+    @Test
     void aScaleDownInMidRolloutKeepsTheNewFloor() {
         agones.quirks().readyVictimsFirst(true);
         create(Manifest.ofReplicas(100));
