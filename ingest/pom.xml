@@ -17,5 +17,9 @@
       <groupId>dev.rollstream</groupId>
       <artifactId>rollstream-resources</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.rollstream</groupId>
+      <artifactId>rollstream-aws</artifactId>
+    </dependency>
   </dependencies>
 </project>

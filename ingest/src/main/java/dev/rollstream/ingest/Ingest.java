@@ -1,5 +1,7 @@
 package dev.rollstream.ingest;
 
+import dev.rollstream.aws.AwsClients;
+import dev.rollstream.aws.GroupReader;
 import dev.rollstream.ingest.observation.ClusterObserver;
 import dev.rollstream.ingest.observation.Scope;
 import dev.rollstream.resources.Clusters;
@@ -11,13 +13,15 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Optional;
 import java.util.Set;
 
-/** Watches the cluster and publishes what it sees. The watches go on while Kafka is away. */
+/** Watches the cluster, polls NodeRollouts' groups, and publishes what it sees. The watches go on while Kafka is away. */
 public final class Ingest implements Service {
     /** Unsent changes, past which they are dropped for snapshots. */
     private static final int QUEUE_CAPACITY = 50_000;
 
     private final KubernetesClient client;
     private final Watches watches;
+    private final AwsClients aws;
+    private final GroupBridge groups;
     private final KafkaSupervisor supervisor;
 
     /** No namespaces means all. The caller closes the client. */
@@ -27,10 +31,23 @@ public final class Ingest implements Service {
             Set<String> namespaces,
             KafkaSettings kafka,
             MeterRegistry meters) {
+        this(client, AwsClients.fromEnvironment(), cluster, namespaces, kafka, meters);
+    }
+
+    /** With a way to AWS of the caller's choosing, which is closed with this. */
+    public Ingest(
+            KubernetesClient client,
+            AwsClients aws,
+            String cluster,
+            Set<String> namespaces,
+            KafkaSettings kafka,
+            MeterRegistry meters) {
         var scope = new Scope(cluster, namespaces);
         var observer = new SharedObserver(new ClusterObserver(scope, QUEUE_CAPACITY));
         this.client = client;
         this.watches = new Watches(client, scope, observer);
+        this.aws = aws;
+        this.groups = new GroupBridge(client, new GroupReader(aws), watches, observer);
         var ingestMeters = new IngestMeters(meters, observer, watches);
         this.supervisor = new KafkaSupervisor(
                 "ingest", kafka, session -> new KafkaWorker(session, scope, observer, watches, ingestMeters));
@@ -41,6 +58,7 @@ public final class Ingest implements Service {
         Clusters.check(client);
         supervisor.start();
         watches.start();
+        groups.start();
     }
 
     @Override
@@ -51,6 +69,8 @@ public final class Ingest implements Service {
     @Override
     public void close() {
         supervisor.close();
+        groups.close();
         watches.close();
+        aws.close();
     }
 }

@@ -8,6 +8,7 @@ import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -17,20 +18,21 @@ final class IngestMeters {
     private final Map<ObjectKind, Counter> published = new EnumMap<>(ObjectKind.class);
 
     IngestMeters(MeterRegistry meters, SharedObserver observer, Watches watches) {
-        for (ObjectKind kind : Topic.OBSERVED) {
-            String tag = kind.name().toLowerCase(Locale.ROOT);
+        for (ObjectKind kind : EnumSet.complementOf(EnumSet.of(ObjectKind.UNKNOWN))) {
             published.put(
                     kind,
                     Counter.builder("rollstream.ingest.published")
                             .description("Records that Kafka has accepted, heartbeats included")
-                            .tag("kind", tag)
+                            .tag("kind", tag(kind))
                             .register(meters));
+        }
+        for (ObjectKind kind : Topic.OBSERVED) {
             Gauge.builder(
                             "rollstream.ingest.watch.healthy",
                             watches,
                             it -> it.healthy().contains(kind) ? 1 : 0)
                     .description("1 while every watch of this kind is synced and connected")
-                    .tag("kind", tag)
+                    .tag("kind", tag(kind))
                     .register(meters);
         }
         FunctionCounter.builder("rollstream.ingest.dropped", observer, it -> it.measure(ClusterObserver::dropped))
@@ -46,5 +48,9 @@ final class IngestMeters {
 
     Counter published(ObjectKind kind) {
         return Objects.requireNonNull(published.get(kind));
+    }
+
+    private static String tag(ObjectKind kind) {
+        return kind.name().toLowerCase(Locale.ROOT);
     }
 }

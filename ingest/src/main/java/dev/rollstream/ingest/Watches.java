@@ -1,11 +1,14 @@
 package dev.rollstream.ingest;
 
+import dev.rollstream.ingest.group.PolledRollout;
+import dev.rollstream.ingest.observation.ClusterObserver;
 import dev.rollstream.ingest.observation.Reduced;
 import dev.rollstream.ingest.observation.Scope;
 import dev.rollstream.resources.FleetRollout;
 import dev.rollstream.resources.GameServer;
 import dev.rollstream.resources.GameServerSet;
 import dev.rollstream.resources.Marks;
+import dev.rollstream.resources.NodeRollout;
 import dev.rollstream.resources.Reductions;
 import dev.rollstream.resources.Seen;
 import dev.rollstream.resources.Watch;
@@ -30,13 +33,15 @@ import java.util.stream.Stream;
 final class Watches implements AutoCloseable {
     private final KubernetesClient client;
     private final SharedObserver observer;
-    private final Map<ObjectKind, List<Watch<?, Reduced>>> byKind = new EnumMap<>(ObjectKind.class);
+    private final Map<ObjectKind, List<Watch<?, ?>>> byKind = new EnumMap<>(ObjectKind.class);
+    private final List<Watch<NodeRollout, PolledRollout>> nodeRollouts = new ArrayList<>();
 
     Watches(KubernetesClient client, Scope scope, SharedObserver observer) {
         this.client = client;
         this.observer = observer;
         for (String namespace : scope.watched()) {
             add(ObjectKind.ROLLOUT, FleetRollout.class, namespace, it -> Reduced.of(Reductions.fleetRollout(it)));
+            addNodeRollouts(scope, namespace);
             add(ObjectKind.SET, GameServerSet.class, namespace, it -> Reduced.of(Reductions.set(it)));
             add(ObjectKind.SERVER, GameServer.class, namespace, it -> Reduced.of(Reductions.server(it)));
             add(ObjectKind.POD, Pod.class, namespace, it -> Reduced.of(Reductions.pod(it), Reductions.nodeName(it)));
@@ -56,6 +61,16 @@ final class Watches implements AutoCloseable {
                 .collect(Collectors.toSet());
     }
 
+    /** Every NodeRollout. Empty while a watch is unhealthy, since one that is missing could be another's rival. */
+    Optional<List<PolledRollout>> nodeRollouts() {
+        return nodeRollouts.stream().allMatch(Watch::healthy)
+                ? Optional.of(nodeRollouts.stream()
+                        .flatMap(watch -> watch.all().stream())
+                        .map(Seen::state)
+                        .toList())
+                : Optional.empty();
+    }
+
     Optional<String> whyNotHealthy() {
         return all().flatMap(watch -> watch.whyNotHealthy().stream()).findFirst();
     }
@@ -65,7 +80,7 @@ final class Watches implements AutoCloseable {
         all().forEach(Watch::close);
     }
 
-    private Stream<Watch<?, Reduced>> all() {
+    private Stream<Watch<?, ?>> all() {
         return byKind.values().stream().flatMap(List::stream);
     }
 
@@ -79,31 +94,58 @@ final class Watches implements AutoCloseable {
                         namespace.equals(Scope.WHOLE_CLUSTER) ? null : namespace,
                         labelled ? Marks.ROLLOUT : null,
                         reduce,
-                        new Relay(kind, namespace)));
+                        new Relay<Reduced>(
+                                kind,
+                                Function.identity(),
+                                (it, version, startedAt, objects) ->
+                                        it.listed(kind, namespace, version, startedAt, objects))));
+    }
+
+    /** They share rollout-events with FleetRollouts, and so its heartbeats vouch for both watches. */
+    private void addNodeRollouts(Scope scope, String namespace) {
+        var watch = new Watch<NodeRollout, PolledRollout>(
+                client,
+                NodeRollout.class,
+                namespace.equals(Scope.WHOLE_CLUSTER) ? null : namespace,
+                null,
+                it -> PolledRollout.of(scope.cluster(), it),
+                new Relay<>(
+                        ObjectKind.ROLLOUT,
+                        it -> Reduced.of(it.state()),
+                        (it, version, startedAt, objects) ->
+                                it.nodeRolloutsListed(namespace, version, startedAt, objects)));
+        nodeRollouts.add(watch);
+        byKind.computeIfAbsent(ObjectKind.ROLLOUT, unused -> new ArrayList<>()).add(watch);
+    }
+
+    private interface ListInput {
+        void give(ClusterObserver observer, long version, Instant startedAt, Collection<Seen<Reduced>> objects);
     }
 
     /** Passes a list on in one piece, so that no snapshot can be taken in the middle of it. */
-    private final class Relay implements Watch.Listener<Reduced> {
+    private final class Relay<R> implements Watch.Listener<R> {
         private final ObjectKind kind;
-        private final String namespace;
+        private final Function<R, Reduced> reduce;
+        private final ListInput list;
         private boolean inList;
 
-        Relay(ObjectKind kind, String namespace) {
+        Relay(ObjectKind kind, Function<R, Reduced> reduce, ListInput list) {
             this.kind = kind;
-            this.namespace = namespace;
+            this.reduce = reduce;
+            this.list = list;
         }
 
         @Override
-        public void changed(Seen<Reduced> object) {
+        public void changed(Seen<R> object) {
             if (!inList) {
-                observer.tell(it -> it.changed(kind, object, Instant.now()));
+                observer.tell(it -> it.changed(kind, reduced(object), Instant.now()));
             }
         }
 
         @Override
-        public void deleted(Seen<Reduced> object) {
+        public void deleted(Seen<R> object) {
             if (!inList) {
-                observer.tell(it -> it.deleted(kind, object, Instant.now()));
+                observer.tell(it -> it.deleted(kind, reduced(object), Instant.now()));
             }
         }
 
@@ -113,9 +155,20 @@ final class Watches implements AutoCloseable {
         }
 
         @Override
-        public void listed(long version, Instant startedAt, Collection<Seen<Reduced>> objects) {
+        public void listed(long version, Instant startedAt, Collection<Seen<R>> objects) {
             inList = false;
-            observer.tell(it -> it.listed(kind, namespace, version, startedAt, objects));
+            List<Seen<Reduced>> all = objects.stream().map(this::reduced).toList();
+            observer.tell(it -> list.give(it, version, startedAt, all));
+        }
+
+        private Seen<Reduced> reduced(Seen<R> object) {
+            return new Seen<>(
+                    object.uid(),
+                    object.namespace(),
+                    object.name(),
+                    object.rollout(),
+                    object.version(),
+                    reduce.apply(object.state()));
         }
     }
 }

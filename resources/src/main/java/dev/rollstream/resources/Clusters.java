@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.HttpURLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a cluster and checks it. Every failure is a {@link SetupException} that says what to do. */
@@ -49,8 +50,11 @@ public final class Clusters {
         KubernetesClient impatient = Requests.quick(client);
         String cluster = "The cluster at " + client.getMasterUrl();
         try {
-            if (!serves(impatient, FleetRollout.class)) {
-                throw new SetupException(cluster + " has no FleetRollout CRD: run `kubectl apply -f k8s/crds/`.");
+            for (var type : List.of(FleetRollout.class, NodeRollout.class)) {
+                if (!serves(impatient, type)) {
+                    throw new SetupException(cluster + " has no " + HasMetadata.getKind(type)
+                            + " CRD: run `kubectl apply -f k8s/crds/`.");
+                }
             }
             if (!serves(impatient, GameServer.class) || !serves(impatient, GameServerSet.class)) {
                 throw new SetupException(

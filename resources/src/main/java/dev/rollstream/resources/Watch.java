@@ -52,6 +52,7 @@ public final class Watch<T extends HasMetadata, R> implements AutoCloseable {
     private final SilenceProbe probe;
     private final ScheduledExecutorService keeper;
     private volatile boolean unanswered;
+    private volatile boolean forbidden;
     private volatile @Nullable SharedIndexInformer<T> informer;
     private volatile @Nullable String lastError;
 
@@ -101,6 +102,11 @@ public final class Watch<T extends HasMetadata, R> implements AutoCloseable {
         return present != null && present.isWatching() && cache.current() && !unanswered;
     }
 
+    /** Whether it is unhealthy because RBAC does not allow it. */
+    public boolean refused() {
+        return forbidden && !healthy();
+    }
+
     public Optional<String> whyNotHealthy() {
         if (healthy()) {
             return Optional.empty();
@@ -140,6 +146,7 @@ public final class Watch<T extends HasMetadata, R> implements AutoCloseable {
         var unusedStart = next.start().thenRun(() -> {
             if (lastError != null) {
                 lastError = null;
+                forbidden = false;
                 LOG.info("Watching {} again", subject);
             }
         });
@@ -154,6 +161,7 @@ public final class Watch<T extends HasMetadata, R> implements AutoCloseable {
             if (!cause.equals(lastError)) {
                 LOG.warn("Cannot watch {}, and will keep trying: {}", subject, cause);
             }
+            forbidden = Causes.forbidden(error);
             lastError = cause;
         }
         Runnable restart = () -> {

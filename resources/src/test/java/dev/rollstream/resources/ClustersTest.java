@@ -16,7 +16,8 @@ import org.junit.jupiter.api.io.TempDir;
 class ClustersTest {
     private static final Answer ALL_KINDS = new Answer(200, """
             {"kind": "APIResourceList", "apiVersion": "v1",
-             "resources": [{"name": "fleetrollouts"}, {"name": "gameservers"}, {"name": "gameserversets"}]}
+             "resources": [{"name": "fleetrollouts"}, {"name": "noderollouts"},
+                           {"name": "gameservers"}, {"name": "gameserversets"}]}
             """);
     private static final String KUBECONFIG = """
             apiVersion: v1
@@ -38,6 +39,9 @@ class ClustersTest {
         try (var api = new ScriptedApiServer()) {
             ThrowingCallable check = () -> Clusters.check(api.client);
             refuses(check, "kubectl apply -f k8s/crds/");
+
+            api.answers = uri -> new Answer(200, ALL_KINDS.body().replace("noderollouts", "others"));
+            refuses(check, "has no NodeRollout CRD");
 
             api.answers = uri -> uri.getPath().contains("rollstream.dev") ? ALL_KINDS : Answer.status(404);
             refuses(check, "install Agones");

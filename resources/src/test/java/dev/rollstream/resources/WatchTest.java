@@ -83,6 +83,7 @@ class WatchTest {
         api.send("ERROR", Answer.status(410).body());
 
         await().atMost(PATIENCE).until(() -> watch.whyNotHealthy().orElse("").startsWith("cannot watch gameservers"));
+        assertThat(watch.refused()).isTrue();
         assertThat(watch.synced()).isTrue();
         assertThat(heard).isEmpty();
 

@@ -1,5 +1,6 @@
 package dev.rollstream.ingest.observation;
 
+import dev.rollstream.ingest.group.GroupPoll;
 import dev.rollstream.ingest.observation.Inventory.Entry;
 import dev.rollstream.resources.Seen;
 import dev.rollstream.schemas.RolloutKey;
@@ -29,6 +30,8 @@ public final class ClusterObserver {
     private final Nodes nodes;
     private final Schedule schedule = new Schedule();
     private final Map<ObjectKind, Inventory> inventories = new EnumMap<>(ObjectKind.class);
+    private final Inventory nodeRollouts;
+    private final GroupOutbox groups = new GroupOutbox();
     private int partitions;
 
     /** Past {@code capacity} unsent changes, they are dropped for snapshots. */
@@ -36,13 +39,14 @@ public final class ClusterObserver {
         this.scope = scope;
         this.outbox = new Outbox(capacity);
         this.nodes = new Nodes(outbox);
+        this.nodeRollouts = new Inventory(RolloutKey.NODE_ROLLOUT, ObjectKind.ROLLOUT, scope);
         Topic.OBSERVED.stream()
                 .filter(kind -> kind != ObjectKind.NODE)
-                .forEach(kind -> inventories.put(kind, new Inventory(kind, scope)));
+                .forEach(kind -> inventories.put(kind, new Inventory(RolloutKey.FLEET_ROLLOUT, kind, scope)));
     }
 
     /**
-     * A whole list, which replaces all that its watch has delivered.
+     * A whole list, which replaces all that its watch has delivered. Of kind ROLLOUT, it is one of FleetRollouts.
      *
      * @param watch one of {@link Scope#watched()}; ignored for nodes
      */
@@ -51,6 +55,7 @@ public final class ClusterObserver {
         var position = new Position(version, startedAt);
         Set<RolloutKey> known = knownKeys();
         known.stream()
+                .filter(RolloutKey::isFleet)
                 .filter(key -> kind == ObjectKind.NODE
                         || scope.watchOf(key.namespace()).equals(watch))
                 .forEach(key -> outbox.owe(key, kind));
@@ -66,13 +71,28 @@ public final class ClusterObserver {
         before.forEach(nodes::podWent);
     }
 
+    /** A whole list of NodeRollouts. Their changes and deletions are given as those of kind ROLLOUT. */
+    public void nodeRolloutsListed(String watch, long version, Instant startedAt, Collection<Seen<Reduced>> objects) {
+        List<Entry> before = nodeRollouts.startOver(watch, new Position(version, startedAt));
+        objects.forEach(object -> nodeRollouts.entryOf(object).ifPresent(entry -> add(nodeRollouts, entry, false)));
+        before.forEach(entry -> outbox.oweAll(entry.key()));
+        groups.keepOnly(nodeRollouts.keys());
+    }
+
+    /** What a poll found. It is sent if it is news, or if the same was last sent a while ago. */
+    public void polled(GroupPoll poll) {
+        if (nodeRollouts.keys().contains(poll.key())) {
+            groups.offer(poll);
+        }
+    }
+
     /** A new object, or a new version of one, from a watch whose list has been given. */
     public void changed(ObjectKind kind, Seen<Reduced> object, Instant at) {
         if (kind == ObjectKind.NODE) {
             nodes.changed(object, at);
             return;
         }
-        Inventory inventory = inventory(kind);
+        Inventory inventory = inventoryOf(kind, object);
         inventory.delivered(object);
         Optional<Entry> after = inventory.entryOf(object);
         boolean known = after.filter(entry -> isKnown(entry.key())).isPresent();
@@ -96,10 +116,12 @@ public final class ClusterObserver {
             nodes.deleted(object, at);
             return;
         }
-        inventory(kind).delivered(object);
-        inventory(kind).remove(object.uid()).ifPresent(entry -> {
+        Inventory inventory = inventoryOf(kind, object);
+        inventory.delivered(object);
+        inventory.remove(object.uid()).ifPresent(entry -> {
             outbox.change(entry.key(), kind, Inventory.gone(object), at);
             nodes.podWent(entry);
+            groups.forget(entry.key());
         });
     }
 
@@ -111,14 +133,16 @@ public final class ClusterObserver {
     public void sessionBegan(int partitions, Collection<RolloutKey> published) {
         this.partitions = partitions;
         outbox.drop();
+        groups.doubtAll();
         knownKeys().forEach(outbox::oweAll);
         published.forEach(this::resend);
     }
 
-    /** Owes all five snapshots: the orchestrator asked, or a send failed. A key out of scope is ignored. */
+    /** Owes all of a rollout's snapshots: the orchestrator asked, or a send failed. A key out of scope is ignored. */
     public void resend(RolloutKey key) {
         if (scope.contains(key)) {
             outbox.oweAll(key);
+            groups.doubt(key);
         }
     }
 
@@ -136,11 +160,11 @@ public final class ClusterObserver {
                 outbox.heartbeat(RolloutKey.heartbeat(scope.cluster(), partition), partition, kind, at);
             }
         });
-        return outbox.take();
+        return groups.take().or(outbox::take);
     }
 
     public int queued() {
-        return outbox.size();
+        return outbox.size() + groups.size();
     }
 
     /** How many records have been dropped unsent. */
@@ -162,6 +186,9 @@ public final class ClusterObserver {
     }
 
     private Optional<Snapshot> snapshot(RolloutKey key, ObjectKind kind) {
+        if (key.isNodes()) {
+            return nodeRollouts.snapshot(key);
+        }
         if (kind != ObjectKind.NODE) {
             return inventory(kind).snapshot(key);
         }
@@ -175,14 +202,20 @@ public final class ClusterObserver {
     }
 
     private boolean isKnown(RolloutKey key) {
-        return inventories.values().stream()
-                .anyMatch(inventory -> inventory.keys().contains(key));
+        return nodeRollouts.keys().contains(key)
+                || inventories.values().stream()
+                        .anyMatch(inventory -> inventory.keys().contains(key));
     }
 
     private Set<RolloutKey> knownKeys() {
         Set<RolloutKey> keys = new LinkedHashSet<>();
         inventories.values().forEach(inventory -> keys.addAll(inventory.keys()));
+        keys.addAll(nodeRollouts.keys());
         return keys;
+    }
+
+    private Inventory inventoryOf(ObjectKind kind, Seen<Reduced> object) {
+        return object.state().published().getNodeRollout() == null ? inventory(kind) : nodeRollouts;
     }
 
     private Inventory inventory(ObjectKind kind) {

@@ -16,20 +16,23 @@ final class Inventory {
     /** An object, and the rollout that it belongs to. */
     record Entry(RolloutKey key, Seen<Reduced> object) {}
 
+    private final String rolloutKind;
     private final ObjectKind kind;
     private final Scope scope;
     private final Map<String, Position> positions = new HashMap<>();
     private final Map<String, Entry> byUid = new LinkedHashMap<>();
     private final Map<RolloutKey, Map<String, Entry>> byKey = new LinkedHashMap<>();
 
-    Inventory(ObjectKind kind, Scope scope) {
+    Inventory(String rolloutKind, ObjectKind kind, Scope scope) {
+        this.rolloutKind = rolloutKind;
         this.kind = kind;
         this.scope = scope;
     }
 
     /** Empty when the object belongs to no rollout in scope. */
     Optional<Entry> entryOf(Seen<Reduced> object) {
-        return scope.keyOf(object.namespace(), kind == ObjectKind.ROLLOUT ? object.name() : object.rollout())
+        return scope.keyOf(
+                        rolloutKind, object.namespace(), kind == ObjectKind.ROLLOUT ? object.name() : object.rollout())
                 .map(key -> new Entry(key, object));
     }
 

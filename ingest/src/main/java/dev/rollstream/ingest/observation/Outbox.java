@@ -59,8 +59,9 @@ final class Outbox {
         owedTo(key).add(kind);
     }
 
+    /** A NodeRollout has no objects but itself: all else about it is in its group's state. */
     void oweAll(RolloutKey key) {
-        owedTo(key).addAll(Topic.OBSERVED);
+        owedTo(key).addAll(key.isNodes() ? Set.of(ObjectKind.ROLLOUT) : Topic.OBSERVED);
     }
 
     boolean owes(ObjectKind kind) {

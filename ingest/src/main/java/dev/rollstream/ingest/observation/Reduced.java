@@ -1,6 +1,7 @@
 package dev.rollstream.ingest.observation;
 
 import dev.rollstream.schemas.avro.FleetRolloutState;
+import dev.rollstream.schemas.avro.NodeRolloutState;
 import dev.rollstream.schemas.avro.NodeState;
 import dev.rollstream.schemas.avro.ObjectState;
 import dev.rollstream.schemas.avro.PodState;
@@ -16,6 +17,10 @@ import dev.rollstream.schemas.avro.SetState;
 public record Reduced(ObjectState published, String node) {
     public static Reduced of(FleetRolloutState rollout) {
         return new Reduced(new ObjectState(rollout, null, null, null, null, null, null), "");
+    }
+
+    public static Reduced of(NodeRolloutState rollout) {
+        return new Reduced(new ObjectState(null, null, null, null, null, rollout, null), "");
     }
 
     public static Reduced of(SetState set) {

@@ -18,7 +18,7 @@ public record Scope(String cluster, Set<String> namespaces) {
     }
 
     public boolean contains(RolloutKey key) {
-        return key.isFleet()
+        return (key.isFleet() || key.isNodes())
                 && key.cluster().equals(cluster)
                 && !key.namespace().isEmpty()
                 && (namespaces.isEmpty() || namespaces.contains(key.namespace()));
@@ -35,9 +35,10 @@ public record Scope(String cluster, Set<String> namespaces) {
     }
 
     /** Empty when the name cannot be part of a key. */
-    Optional<RolloutKey> keyOf(String namespace, String rollout) {
+    Optional<RolloutKey> keyOf(String rolloutKind, String namespace, String rollout) {
         return rollout.isEmpty() || rollout.contains("/")
                 ? Optional.empty()
-                : Optional.of(RolloutKey.fleet(cluster, namespace, rollout)).filter(this::contains);
+                : Optional.of(new RolloutKey(cluster, rolloutKind, namespace, rollout))
+                        .filter(this::contains);
     }
 }

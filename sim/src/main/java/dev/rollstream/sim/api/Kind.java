@@ -13,7 +13,8 @@ enum Kind {
     CONTROLLER_REVISION("apps/v1", "ControllerRevision", false),
     SERVER("agones.dev/v1", "GameServer", false),
     SET("agones.dev/v1", "GameServerSet", true),
-    ROLLOUT("rollstream.dev/v1", "FleetRollout", true);
+    ROLLOUT("rollstream.dev/v1", "FleetRollout", true),
+    NODE_ROLLOUT("rollstream.dev/v1", "NodeRollout", true);
 
     final String apiVersion;
     final String title;
@@ -40,6 +41,6 @@ enum Kind {
 
     /** Whether a real cluster has it from a CRD. */
     boolean custom() {
-        return this == SERVER || this == SET || this == ROLLOUT;
+        return this == SERVER || this == SET || this == ROLLOUT || this == NODE_ROLLOUT;
     }
 }

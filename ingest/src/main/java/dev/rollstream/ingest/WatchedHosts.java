@@ -1,0 +1,94 @@
+package dev.rollstream.ingest;
+
+import dev.rollstream.ingest.group.HostSource;
+import dev.rollstream.ingest.group.Sight;
+import dev.rollstream.resources.GameServer;
+import dev.rollstream.resources.Host;
+import dev.rollstream.resources.HostedServer;
+import dev.rollstream.resources.PodCount;
+import dev.rollstream.resources.Seen;
+import dev.rollstream.resources.Watch;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.net.HttpURLConnection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Every Node and every GameServer, whoever manages it. They are watched only while a NodeRollout is at work. */
+final class WatchedHosts implements HostSource, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(WatchedHosts.class);
+
+    private record Running(Watch<Node, Host> nodes, Watch<GameServer, HostedServer> servers) {}
+
+    private final KubernetesClient client;
+    private @Nullable Running running;
+    private boolean closed;
+
+    WatchedHosts(KubernetesClient client) {
+        this.client = client;
+    }
+
+    synchronized void watch() {
+        if (running == null && !closed) {
+            running = new Running(
+                    new Watch<>(client, Node.class, null, null, Host::of, new Watch.Listener<>() {}),
+                    new Watch<>(client, GameServer.class, null, null, HostedServer::of, new Watch.Listener<>() {}));
+            running.nodes().start();
+            running.servers().start();
+        }
+    }
+
+    synchronized void rest() {
+        if (running != null) {
+            running.nodes().close();
+            running.servers().close();
+            running = null;
+        }
+    }
+
+    @Override
+    public synchronized Sight<Placement> placement() {
+        if (running == null) {
+            return new Sight.Blind<>();
+        }
+        if (running.nodes().refused()) {
+            return refusal("list and watch on nodes");
+        }
+        if (running.servers().refused()) {
+            return refusal("list and watch on gameservers in all namespaces");
+        }
+        return running.nodes().healthy() && running.servers().healthy()
+                ? new Sight.Clear<>(new Placement(states(running.nodes()), states(running.servers())))
+                : new Sight.Blind<>();
+    }
+
+    @Override
+    public Sight<PodCount> podsOn(String node) {
+        try {
+            return new Sight.Clear<>(PodCount.read(client, node));
+        } catch (KubernetesClientException e) {
+            if (e.getCode() == HttpURLConnection.HTTP_FORBIDDEN) {
+                return refusal("list on pods in all namespaces");
+            }
+            LOG.warn("Cannot list the pods on {}, and will try again: {}", node, e.getMessage());
+            return new Sight.Blind<>();
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        rest();
+    }
+
+    private static <T> Sight<T> refusal(String needed) {
+        return new Sight.Refused<>("permission denied: RBAC must allow ingest " + needed);
+    }
+
+    private static <R> List<R> states(Watch<?, R> watch) {
+        return watch.all().stream().map(Seen::state).toList();
+    }
+}

@@ -1,0 +1,54 @@
+package dev.rollstream.ingest.group;
+
+import dev.rollstream.resources.NodeRollout;
+import dev.rollstream.resources.Reductions;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.NodeRolloutState;
+import dev.rollstream.schemas.avro.RecordedNodeStatus;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What the poller needs of a NodeRollout. */
+public record PolledRollout(
+        RolloutKey key, String uid, NodeRolloutState state, List<Map.Entry<String, String>> readinessLabels) {
+    /** Creation times are in whole seconds, so the key breaks ties. */
+    private static final Comparator<PolledRollout> BY_AGE = Comparator.comparing(
+                    (PolledRollout rollout) -> rollout.state().getCreatedAt())
+            .thenComparing(rollout -> rollout.key().toString());
+
+    public static PolledRollout of(String cluster, NodeRollout rollout) {
+        var meta = rollout.getMetadata();
+        return new PolledRollout(
+                RolloutKey.nodes(cluster, meta.getNamespace(), meta.getName()),
+                meta.getUid(),
+                Reductions.nodeRollout(rollout),
+                rollout.readinessLabels());
+    }
+
+    public String group() {
+        return state.getAsgName();
+    }
+
+    /** Whether its group is polled. */
+    public boolean active() {
+        return !group().isEmpty() && (state.getDeleting() || !complete());
+    }
+
+    /** The oldest rollout on the same group that is not Complete, if it is older than this one. */
+    public Optional<RolloutKey> rivalAmong(Collection<PolledRollout> all) {
+        return all.stream()
+                .filter(other -> other.group().equals(group()) && !other.complete() && BY_AGE.compare(other, this) < 0)
+                .min(BY_AGE)
+                .map(PolledRollout::key);
+    }
+
+    private boolean complete() {
+        RecordedNodeStatus recorded = state.getRecorded();
+        return recorded != null
+                && recorded.getCompleteGeneration() > 0
+                && recorded.getCompleteGeneration() == state.getGeneration();
+    }
+}
