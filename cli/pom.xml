@@ -66,6 +66,18 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../examples</directory>
+        <includes>
+          <include>*.yaml</include>
+        </includes>
+        <targetPath>dev/rollstream/cli/demo</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

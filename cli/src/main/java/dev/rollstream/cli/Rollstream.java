@@ -2,6 +2,7 @@ package dev.rollstream.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rollstream.cli.demo.DemoCommand;
 import dev.rollstream.cli.journal.AuditCommand;
 import dev.rollstream.cli.journal.ReplayCommand;
 import dev.rollstream.cli.services.ActuatorCommand;
@@ -35,6 +36,7 @@ import picocli.CommandLine.ScopeType;
         sortOptions = false,
         usageHelpWidth = 100,
         subcommands = {
+            DemoCommand.class,
             StandaloneCommand.class,
             IngestCommand.class,
             OrchestratorCommand.class,

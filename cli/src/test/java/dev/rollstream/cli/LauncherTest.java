@@ -28,6 +28,7 @@ class LauncherTest {
     void makeCheckout() throws IOException {
         checkout = directory.toRealPath().resolve("my checkout");
         Files.createDirectories(checkout.resolve("cli/src/main"));
+        Files.createDirectories(checkout.resolve("examples"));
         for (String source : List.of("pom.xml", "cli/pom.xml", "cli/src/main/A.java")) {
             Files.createFile(checkout.resolve(source));
         }

@@ -4,14 +4,14 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /** Holds the JVM's exit, after SIGTERM or Ctrl-C, until the resources that were opened after this one are closed. */
-final class UntilStopped implements AutoCloseable {
+public final class UntilStopped implements AutoCloseable {
     // Kubernetes kills a pod 30 s after it asked it to stop.
     private static final int CLOSING_SECONDS = 25;
 
     private final CountDownLatch asked = new CountDownLatch(1);
     private final CountDownLatch closed = new CountDownLatch(1);
 
-    UntilStopped() {
+    public UntilStopped() {
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "stop"));
     }
 
@@ -22,6 +22,10 @@ final class UntilStopped implements AutoCloseable {
         } catch (InterruptedException e) {
             asked.countDown();
         }
+    }
+
+    public boolean wasAsked() {
+        return asked.getCount() == 0;
     }
 
     private void stop() {

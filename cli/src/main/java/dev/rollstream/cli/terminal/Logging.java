@@ -9,15 +9,17 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.spi.ContextAwareBase;
 import java.util.List;
+import org.slf4j.LoggerFactory;
 
 /** Logs to stderr, unless -Dlogback.configurationFile says otherwise. It is code, since XML slows every start. */
 public final class Logging extends ContextAwareBase implements Configurator {
+    private static final String CONFIGURATION_FILE = "logback.configurationFile";
     private static final String PATTERN =
             "%d{yyyy-MM-dd'T'HH:mm:ss.SSSXXX} %-5level %logger{0}: %replace(%msg){'" + Text.UNPRINTABLE + "', ' '}%n";
 
     @Override
     public ExecutionStatus configure(LoggerContext context) {
-        if (System.getProperty("logback.configurationFile") != null) {
+        if (System.getProperty(CONFIGURATION_FILE) != null) {
             return ExecutionStatus.INVOKE_NEXT_IF_ANY;
         }
         var encoder = new PatternLayoutEncoder();
@@ -40,5 +42,16 @@ public final class Logging extends ContextAwareBase implements Configurator {
             context.getLogger(library).setLevel(Level.ERROR);
         }
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
+    }
+
+    /** For a command that draws on the terminal. A configuration file still has the last word. */
+    public static void keepToOwnErrors() {
+        if (System.getProperty(CONFIGURATION_FILE) == null
+                && LoggerFactory.getILoggerFactory() instanceof LoggerContext context) {
+            context.getLoggerList().stream()
+                    .filter(logger -> logger.getLevel() != null)
+                    .forEach(logger -> logger.setLevel(Level.OFF));
+            context.getLogger("dev.rollstream").setLevel(Level.ERROR);
+        }
     }
 }
