@@ -15,6 +15,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.rollstream</groupId>
+      <artifactId>rollstream-aws</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.rollstream</groupId>
       <artifactId>rollstream-resources</artifactId>
     </dependency>
   </dependencies>

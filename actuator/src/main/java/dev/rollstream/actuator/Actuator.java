@@ -1,5 +1,6 @@
 package dev.rollstream.actuator;
 
+import dev.rollstream.actuator.aws.AwsCloud;
 import dev.rollstream.actuator.fleet.CachedRollout;
 import dev.rollstream.actuator.fleet.CommandApplier;
 import dev.rollstream.actuator.fleet.FleetCluster;
@@ -7,7 +8,10 @@ import dev.rollstream.actuator.fleet.FleetViews;
 import dev.rollstream.actuator.fleet.Lifeline;
 import dev.rollstream.actuator.kubernetes.FleetWatches;
 import dev.rollstream.actuator.kubernetes.KubernetesFleets;
+import dev.rollstream.actuator.kubernetes.KubernetesNodes;
 import dev.rollstream.actuator.kubernetes.RolloutEvents;
+import dev.rollstream.actuator.node.NodeCommandApplier;
+import dev.rollstream.aws.AwsClients;
 import dev.rollstream.resources.Clusters;
 import dev.rollstream.runtime.KafkaSettings;
 import dev.rollstream.runtime.KafkaSupervisor;
@@ -32,10 +36,13 @@ import org.slf4j.LoggerFactory;
 public final class Actuator implements Service {
     private static final Logger LOG = LoggerFactory.getLogger(Actuator.class);
     private static final Duration FIRST_LIST_PATIENCE = Duration.ofSeconds(10);
+    private static final int FLEET_THREADS = 8;
 
     private final KubernetesClient client;
+    private final AwsClients aws;
+    private final NodeSide nodes;
     private final FleetViews views = new FleetViews();
-    private final FleetLanes lanes = new FleetLanes();
+    private final Lanes lanes = new Lanes("fleets", FLEET_THREADS);
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(new Daemons("lifeline"));
     private final FleetWatches watches;
     private final RolloutEvents events;
@@ -52,7 +59,21 @@ public final class Actuator implements Service {
             Set<String> namespaces,
             KafkaSettings kafka,
             MeterRegistry meters) {
+        this(client, AwsClients.fromEnvironment(), cluster, namespaces, kafka, meters);
+    }
+
+    /** As above, with a given way to AWS, which it closes. */
+    public Actuator(
+            KubernetesClient client,
+            AwsClients aws,
+            String cluster,
+            Set<String> namespaces,
+            KafkaSettings kafka,
+            MeterRegistry meters) {
         this.client = client;
+        this.aws = aws;
+        nodes = new NodeSide(
+                new NodeCommandApplier(new KubernetesNodes(client, cluster, namespaces), new AwsCloud(aws)));
         partitions = kafka.partitions();
         watches = new FleetWatches(client, cluster, namespaces, views);
         events = new RolloutEvents(client, new Daemons("events"));
@@ -62,6 +83,7 @@ public final class Actuator implements Service {
                 new CommandApplier(views, fleets, watches::healthy),
                 new Lifeline(views, fleets, Instant.now()),
                 lanes,
+                nodes,
                 new Announcer(events, meters));
         Scope scope = new Scope(cluster, namespaces);
         supervisor = new KafkaSupervisor("actuator", kafka, session -> {
@@ -98,6 +120,8 @@ public final class Actuator implements Service {
         timer.shutdownNow();
         supervisor.close();
         lanes.close();
+        nodes.close();
+        aws.close();
         events.close();
         watches.close();
     }

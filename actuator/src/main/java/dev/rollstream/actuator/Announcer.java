@@ -3,9 +3,12 @@ package dev.rollstream.actuator;
 import dev.rollstream.actuator.fleet.Action;
 import dev.rollstream.actuator.kubernetes.RolloutEvents;
 import dev.rollstream.actuator.kubernetes.RolloutEvents.Severity;
+import dev.rollstream.actuator.node.NodeAction;
 import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.avro.Command;
+import dev.rollstream.schemas.avro.CommandAction;
 import dev.rollstream.schemas.avro.CommandResult;
+import dev.rollstream.schemas.avro.MarkNode;
 import dev.rollstream.schemas.avro.Outcome;
 import dev.rollstream.schemas.avro.Phase;
 import dev.rollstream.schemas.avro.RolloutState;
@@ -27,6 +30,15 @@ final class Announcer {
             Action.RETIRE_SERVERS, "ServersRetired",
             Action.REPAIR_FINALIZERS, "FinalizerRepaired");
 
+    private static final Map<NodeAction, String> NODE_NEWS = Map.of(
+            NodeAction.CLAIM_INSTANCES, "InstancesClaimed",
+            NodeAction.ENTER_STANDBY, "EnteredStandby",
+            NodeAction.EXIT_STANDBY, "ExitedStandby",
+            NodeAction.SUSPEND_REBALANCE, "RebalanceSuspended",
+            NodeAction.RESUME_REBALANCE, "RebalanceResumed",
+            NodeAction.TERMINATE_INSTANCE, "InstanceTerminated",
+            NodeAction.RELEASE, "Released");
+
     private record Subject(RolloutKey key, String reason) {}
 
     private final Throttle<Subject> throttle = new Throttle<>();
@@ -40,14 +52,16 @@ final class Announcer {
 
     /** {@code phaseBefore} is what the resource's status said before the command. */
     void command(RolloutKey key, Command command, CommandResult result, Phase phaseBefore) {
-        Action action = Action.of(command.getAction());
+        CommandAction order = command.getAction();
+        String action =
+                key.isNodes() ? NodeAction.of(order).label() : Action.of(order).label();
         Outcome outcome = result.getOutcome();
-        meters.counter("rollstream.commands", "action", action.label(), "outcome", label(outcome))
+        meters.counter("rollstream.commands", "action", action, "outcome", label(outcome))
                 .increment();
-        LOG.debug("{}: {} {}: {}", key, action.label(), outcome, result.getDetail());
+        LOG.debug("{}: {} {}: {}", key, action, outcome, result.getDetail());
         String uid = command.getRolloutUid();
-        RolloutState state = command.getAction().getWriteStatus();
-        String news = NEWS.get(action);
+        RolloutState state = order.getWriteStatus();
+        String news = key.isNodes() ? nodeNews(order) : NEWS.get(Action.of(order));
         if (outcome == Outcome.REJECTED) {
             announce(key, uid, Severity.Warning, "Rejected", result.getDetail(), result.getAt());
         } else if (outcome == Outcome.FAILED) {
@@ -84,6 +98,11 @@ final class Announcer {
                 events.post(key, uid, type, reason, message, at);
             }
         }
+    }
+
+    private static @Nullable String nodeNews(CommandAction order) {
+        MarkNode mark = order.getMarkNode();
+        return mark != null && mark.getMarks().getDraining() ? "NodeCordoned" : NODE_NEWS.get(NodeAction.of(order));
     }
 
     private static String label(Outcome outcome) {

@@ -50,7 +50,8 @@ record CommandReader(
     void pollPulses(Consumer<String, byte[]> consumer, Lifeline lifeline) {
         for (ConsumerRecord<String, byte[]> record : consumer.poll(POLL)) {
             if (key(record)
-                    .filter(key -> !key.isFleet() && key.cluster().equals(scope.cluster()))
+                    .filter(key ->
+                            !key.isFleet() && !key.isNodes() && key.cluster().equals(scope.cluster()))
                     .isPresent()) {
                 try {
                     Optional.ofNullable(format.read(record.value()).getPulse())

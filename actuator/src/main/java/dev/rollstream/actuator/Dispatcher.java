@@ -6,6 +6,7 @@ import dev.rollstream.actuator.fleet.CommandApplier;
 import dev.rollstream.actuator.fleet.FleetViews;
 import dev.rollstream.actuator.fleet.Lifeline;
 import dev.rollstream.actuator.fleet.PublishedStatus;
+import dev.rollstream.actuator.node.NodeCommandApplier.Report;
 import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.avro.Command;
 import dev.rollstream.schemas.avro.CommandResult;
@@ -18,8 +19,9 @@ import java.util.function.ToIntFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gives commands and the lifeline's steps their turns in each fleet's lane. Nothing here waits for Kafka. */
-record Dispatcher(FleetViews views, CommandApplier applier, Lifeline lifeline, FleetLanes lanes, Announcer announcer) {
+/** Gives commands and the lifeline's steps their turns in each rollout's lane. Nothing here waits for Kafka. */
+record Dispatcher(
+        FleetViews views, CommandApplier applier, Lifeline lifeline, Lanes lanes, NodeSide nodes, Announcer announcer) {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
 
     /** {@code reply} must not block. */
@@ -27,10 +29,9 @@ record Dispatcher(FleetViews views, CommandApplier applier, Lifeline lifeline, F
         if (Action.of(command.getAction()) == Action.RESEND_SNAPSHOTS) {
             return;
         }
-        lanes.submit(key, () -> run(key, command, reply), () -> {
+        (key.isNodes() ? nodes.lanes() : lanes).submit(key, () -> run(key, command, reply), () -> {
             CommandResult dropped = failed(
-                    command,
-                    "expected its turn to come, and " + FleetLanes.LONGEST_QUEUE + " later commands arrived first");
+                    command, "expected its turn to come, and " + Lanes.LONGEST_QUEUE + " later commands arrived first");
             reply.accept(dropped);
             announcer.command(key, command, dropped, Phase.Unknown);
         });
@@ -56,27 +57,32 @@ record Dispatcher(FleetViews views, CommandApplier applier, Lifeline lifeline, F
     }
 
     private void run(RolloutKey key, Command command, Consumer<CommandResult> reply) {
+        apply(key, command).ifPresent(report -> {
+            report.result().setAt(Instant.now());
+            reply.accept(report.result());
+            announcer.command(key, command, report.result(), report.phaseBefore());
+        });
+    }
+
+    private Optional<Report> apply(RolloutKey key, Command command) {
+        try {
+            return key.isNodes() ? nodes.apply(key, command) : applyToFleet(key, command);
+        } catch (RuntimeException e) {
+            // Its message could quote a template, so it stays out of Kafka.
+            LOG.error("{}: command {} failed", key, command.getId(), e);
+            return Optional.of(new Report(
+                    failed(command, "the actuator met a " + e.getClass().getSimpleName() + ": see its log"),
+                    Phase.Unknown));
+        }
+    }
+
+    private Optional<Report> applyToFleet(RolloutKey key, Command command) {
         Phase phaseBefore = views.of(key)
                 .rollout()
                 .map(CachedRollout::status)
                 .map(PublishedStatus::phase)
                 .orElse(Phase.Unknown);
-        apply(key, command).ifPresent(result -> {
-            result.setAt(Instant.now());
-            reply.accept(result);
-            announcer.command(key, command, result, phaseBefore);
-        });
-    }
-
-    private Optional<CommandResult> apply(RolloutKey key, Command command) {
-        try {
-            return applier.apply(key, command, Instant.now());
-        } catch (RuntimeException e) {
-            // Its message could quote a template, so it stays out of Kafka.
-            LOG.error("{}: command {} failed", key, command.getId(), e);
-            return Optional.of(
-                    failed(command, "the actuator met a " + e.getClass().getSimpleName() + ": see its log"));
-        }
+        return applier.apply(key, command, Instant.now()).map(result -> new Report(result, phaseBefore));
     }
 
     private static CommandResult failed(Command command, String detail) {

@@ -16,9 +16,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** {@link FleetCluster} on a real API server. */
 public final class KubernetesFleets implements FleetCluster {
@@ -139,21 +137,13 @@ public final class KubernetesFleets implements FleetCluster {
     @Override
     public Write<CachedRollout> writeStatus(
             RolloutKey key, CachedRollout rollout, RolloutState state, List<Condition> conditions) {
-        JsonPatch patch = new JsonPatch()
-                .set("/metadata/resourceVersion", Long.toString(rollout.version()))
-                .set("/status", StatusJson.write(key, state, conditions));
-        return writeRollout(Request.jsonPatch(new Paths(key).rollout() + "/status", patch));
+        return writeRollout(RolloutRequests.status(key, rollout.version(), state, conditions));
     }
 
     private Write<CachedRollout> replaceOurFinalizers(RolloutKey key, CachedRollout rollout, List<String> ours) {
         return objects.rolloutWith(
                         key, "uid", rollout.uid(), live -> live.getMetadata().getUid())
-                .then(live -> {
-                    Stream<String> others = live.getFinalizers().stream().filter(name -> !name.equals(Marks.CLEANUP));
-                    ObjectNode patch = Manifests.finalizers(
-                            Stream.concat(others, ours.stream()).toList());
-                    return writeRollout(Request.mergePatch(new Paths(key).rollout(), CachedForms.version(live), patch));
-                });
+                .then(live -> writeRollout(RolloutRequests.finalizers(key, live, ours)));
     }
 
     private Write<CachedRollout> writeRollout(Request request) {

@@ -22,6 +22,10 @@ final class Manifests {
 
     private Manifests() {}
 
+    static ObjectNode shutdown() {
+        return Request.object().set("status", Request.object().put("state", "Shutdown"));
+    }
+
     static ObjectNode set(FleetRollout rollout, String name, String revision, JsonNode template, int replicas) {
         String fleet = rollout.getMetadata().getName();
         ObjectNode set = Request.object().put("apiVersion", "agones.dev/v1").put("kind", "GameServerSet");

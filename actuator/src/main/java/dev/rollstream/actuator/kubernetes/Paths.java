@@ -6,10 +6,10 @@ import dev.rollstream.schemas.RolloutKey;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 
-/** Where one fleet's objects are in the API. */
+/** Where one rollout's objects are in the API. */
 record Paths(RolloutKey key) {
     String rollout() {
-        return in("/apis/rollstream.dev/v1", "fleetrollouts/") + encode(key.name());
+        return in("/apis/rollstream.dev/v1", key.isNodes() ? "noderollouts/" : "fleetrollouts/") + encode(key.name());
     }
 
     String sets() {
@@ -46,10 +46,14 @@ record Paths(RolloutKey key) {
     }
 
     private String in(String api, String resource) {
-        return api + "/namespaces/" + encode(key.namespace()) + "/" + resource;
+        return in(api, key.namespace(), resource);
     }
 
-    private static String encode(String text) {
+    static String in(String api, String namespace, String resource) {
+        return api + "/namespaces/" + encode(namespace) + "/" + resource;
+    }
+
+    static String encode(String text) {
         return URLEncoder.encode(text, StandardCharsets.UTF_8);
     }
 }

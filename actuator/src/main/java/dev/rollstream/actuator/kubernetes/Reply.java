@@ -4,12 +4,14 @@ import dev.rollstream.actuator.fleet.ClusterException;
 import dev.rollstream.actuator.fleet.Write;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /** The API server's answer. {@code body} is a missing node unless it was JSON. */
 record Reply(Request request, int code, JsonNode body) {
     private static final int NO_ANSWER = 0;
     private static final Set<Integer> REFUSALS = Set.of(400, 403, 413, 422);
+    private static final Pattern BUDGET = Pattern.compile("disruption budget|PodDisruptionBudget");
 
     static Reply none(Request request, String cause) {
         return new Reply(request, NO_ANSWER, Request.object().put("message", cause));
@@ -25,7 +27,18 @@ record Reply(Request request, int code, JsonNode body) {
 
     /** Whether the API server is away or overloaded, so that more requests would only add to the wait. */
     boolean showsTrouble() {
-        return code == NO_ANSWER || code == 429 || code >= 500;
+        return (code == NO_ANSWER || code == 429 || code >= 500)
+                && disruptionBudget().isEmpty();
+    }
+
+    /** What a PodDisruptionBudget has against an eviction. Only the reply's causes name the budget. */
+    Optional<String> disruptionBudget() {
+        return body.at("/details/causes")
+                .valueStream()
+                .filter(cause -> cause.path("reason").stringValue("").equals("DisruptionBudget"))
+                .findFirst()
+                .map(cause -> Redaction.of(cause.path("message").stringValue("no message")))
+                .or(() -> Optional.of(message()).filter(BUDGET.asPredicate()));
     }
 
     JsonNode orThrow() {

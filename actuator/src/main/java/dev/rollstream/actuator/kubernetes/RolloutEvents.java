@@ -14,7 +14,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Posts Kubernetes Events on FleetRollouts. It never makes the caller wait: what it cannot post, it drops. */
+/** Posts Kubernetes Events on rollouts. It never makes the caller wait: what it cannot post, it drops. */
 public final class RolloutEvents implements AutoCloseable {
     public enum Severity {
         Normal,

@@ -35,10 +35,7 @@ record ServerRequests(LiveObjects objects, Counter repairs) {
     }
 
     List<Write<CachedServer>> shutDown(RolloutKey key, List<CachedServer> servers) {
-        return patchEach(
-                key,
-                servers,
-                server -> Request.object().set("status", Request.object().put("state", "Shutdown")));
+        return patchEach(key, servers, server -> Manifests.shutdown());
     }
 
     List<Write<CachedServer>> markOverflow(RolloutKey key, List<CachedServer> servers) {

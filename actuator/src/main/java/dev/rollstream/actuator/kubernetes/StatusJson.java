@@ -4,7 +4,6 @@ import dev.rollstream.actuator.fleet.Condition;
 import dev.rollstream.actuator.fleet.PublishedStatus;
 import dev.rollstream.resources.Marks;
 import dev.rollstream.schemas.RolloutKey;
-import dev.rollstream.schemas.avro.FleetStatus;
 import dev.rollstream.schemas.avro.Phase;
 import dev.rollstream.schemas.avro.RolloutState;
 import java.time.Instant;
@@ -22,7 +21,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A FleetRollout's status: a few fields of its own, and beside them every field of {@link FleetStatus}. */
+/** A rollout's status: a few fields of its own, and beside them every field of its FleetStatus or NodeStatus. */
 final class StatusJson {
     private static final DateTimeFormatter MILLISECONDS =
             new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
@@ -30,13 +29,15 @@ final class StatusJson {
     private StatusJson() {}
 
     static ObjectNode write(RolloutKey key, RolloutState state, List<Condition> conditions) {
-        FleetStatus fleet = state.getFleet();
-        ObjectNode status = fleet == null ? Request.object() : fields(fleet);
+        IndexedRecord details = key.isNodes() ? state.getNodes() : state.getFleet();
+        ObjectNode status = details == null ? Request.object() : fields(details);
         status.put("phase", state.getPhase().name())
                 .put("message", state.getMessage())
                 .put("observedGeneration", state.getObservedGeneration())
-                .put("updatedAt", MILLISECONDS.format(state.getUpdatedAt()))
-                .put("labelSelector", Marks.ROLLOUT + "=" + key.name());
+                .put("updatedAt", MILLISECONDS.format(state.getUpdatedAt()));
+        if (key.isFleet()) {
+            status.put("labelSelector", Marks.ROLLOUT + "=" + key.name());
+        }
         ArrayNode list = status.putArray("conditions");
         conditions.forEach(condition -> list.addObject()
                 .put("type", condition.type())

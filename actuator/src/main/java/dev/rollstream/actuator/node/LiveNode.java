@@ -9,8 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A Node, as one rollout sees it.
  *
  * @param instanceId null unless its provider is an EC2 instance
- * @param marks the rollout's marks that are in force
- * @param lapsed whether it has the record of a mark of the rollout's that someone has undone, as by uncordoning it
+ * @param marks the rollout's marks. One that someone has undone, as by uncordoning the Node, shows as outdated
  * @param otherOwner the key of another rollout that has marked it
  */
 public record LiveNode(
@@ -19,11 +18,10 @@ public record LiveNode(
         long version,
         @Nullable String instanceId,
         NodeMarks marks,
-        boolean lapsed,
         @Nullable String otherOwner) {
 
     boolean isMarked() {
-        return lapsed || marks.getOutdated() || marks.getShielded() || marks.getDraining();
+        return marks.getOutdated() || marks.getShielded() || marks.getDraining();
     }
 
     Optional<Verdict> whyNotDrain() {

@@ -46,7 +46,7 @@ public interface NodeCluster {
     List<Write<NodeServer>> markServers(RolloutKey key, List<NodeServer> servers);
 
     /** Takes both marks off. CONFLICT unless it still has this version. */
-    List<Write<NodeServer>> unmarkServers(List<NodeServer> servers);
+    List<Write<NodeServer>> unmarkServers(RolloutKey key, List<NodeServer> servers);
 
     /** Sets each server's state to Shutdown. CONFLICT unless it still has this version. */
     List<Write<NodeServer>> shutDown(List<NodeServer> servers);

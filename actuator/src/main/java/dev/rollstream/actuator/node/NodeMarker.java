@@ -22,7 +22,7 @@ record NodeMarker(Errand errand) {
         if (node == null) {
             return LiveNode.gone(name);
         }
-        if (node.marks().equals(wanted) && !node.lapsed()) {
+        if (node.marks().equals(wanted)) {
             return Verdict.unchanged("found Node " + name + " " + describe(wanted) + " already");
         }
         Supplier<Verdict> write = () -> write(node, wanted, attempts);

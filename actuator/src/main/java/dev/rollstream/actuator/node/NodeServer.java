@@ -35,6 +35,10 @@ public record NodeServer(
         return core.phase() == ServerPhase.STARTING || core.phase() == ServerPhase.BOOTING;
     }
 
+    boolean isLive() {
+        return isHeld() || isReady() || isBooting();
+    }
+
     boolean hasFailed() {
         return core.phase() == ServerPhase.FAILED;
     }
@@ -44,8 +48,6 @@ public record NodeServer(
     }
 
     boolean lacksMarksOf(LiveRollout rollout) {
-        return isHeld()
-                ? !(isDisplacedBy(rollout) && turnsAway)
-                : (isReady() || isBooting()) && !isDisplacedBy(rollout);
+        return isLive() && (!isDisplacedBy(rollout) || (isHeld() && !turnsAway));
     }
 }

@@ -53,12 +53,16 @@ record ServerDrain(Errand errand) {
 
     Verdict restore(String node) {
         List<NodeServer> ours = serversOn(node).stream()
-                .filter(server -> server.isDisplacedBy(errand.rollout()))
+                .filter(server -> server.isLive() && server.isDisplacedBy(errand.rollout()))
                 .toList();
         return ours.isEmpty()
                 ? Verdict.unchanged("found no server on Node " + node + " with this rollout's marks")
                 : Verdict.ofBatch(
-                        errand.cluster().unmarkServers(ours), "unmark", "unmarked", "server", "on Node " + node);
+                        errand.cluster().unmarkServers(errand.rollout().key(), ours),
+                        "unmark",
+                        "unmarked",
+                        "server",
+                        "on Node " + node);
     }
 
     /** By way of the pods, since a server shows its node only some time after its pod has one. */

@@ -11,18 +11,21 @@ import java.util.concurrent.Executors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs each fleet's tasks in turn and in order, and different fleets side by side. */
-final class FleetLanes implements AutoCloseable {
+/** Runs each rollout's tasks in turn and in order, and different rollouts side by side. */
+final class Lanes implements AutoCloseable {
     static final int LONGEST_QUEUE = 64;
-    private static final int THREADS = 8;
-    private static final Logger LOG = LoggerFactory.getLogger(FleetLanes.class);
+    private static final Logger LOG = LoggerFactory.getLogger(Lanes.class);
 
     private record Task(Runnable work, Runnable ifDropped) {}
 
-    private final ExecutorService pool = Executors.newFixedThreadPool(THREADS, new Daemons("fleets"));
+    private final ExecutorService pool;
 
-    /** A fleet has an entry while one of its tasks runs, or waits for a thread. */
+    /** A rollout has an entry while one of its tasks runs, or waits for a thread. */
     private final Map<RolloutKey, Deque<Task>> waiting = new HashMap<>();
+
+    Lanes(String job, int threads) {
+        pool = Executors.newFixedThreadPool(threads, new Daemons(job));
+    }
 
     /** A full queue drops its oldest task, as the one that is least likely to still apply. */
     synchronized void submit(RolloutKey key, Runnable work, Runnable ifDropped) {
@@ -59,7 +62,7 @@ final class FleetLanes implements AutoCloseable {
         });
     }
 
-    /** The next task goes to the back of the pool's queue, so that a fleet with much to do keeps no thread. */
+    /** The next task goes to the back of the pool's queue, so that a rollout with much to do keeps no thread. */
     private synchronized void next(RolloutKey key) {
         Task task = Objects.requireNonNull(waiting.get(key)).pollFirst();
         if (task == null) {

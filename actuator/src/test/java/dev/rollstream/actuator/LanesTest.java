@@ -11,10 +11,10 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-class FleetLanesTest {
+class LanesTest {
     private static final RolloutKey SLOW = RolloutKey.fleet("default", "games", "slow");
 
-    private final FleetLanes lanes = new FleetLanes();
+    private final Lanes lanes = new Lanes("fleets", 8);
     private final Semaphore gate = new Semaphore(0);
     private final List<Integer> ran = new CopyOnWriteArrayList<>();
     private final List<Integer> dropped = new CopyOnWriteArrayList<>();
@@ -38,7 +38,7 @@ class FleetLanesTest {
     void aFullQueueDropsItsOldestAndRunsTheRestInOrder() {
         lanes.submit(SLOW, gate::acquireUninterruptibly, () -> {});
         List<Integer> tasks =
-                IntStream.range(0, FleetLanes.LONGEST_QUEUE + 2).boxed().toList();
+                IntStream.range(0, Lanes.LONGEST_QUEUE + 2).boxed().toList();
         tasks.forEach(task -> lanes.submit(SLOW, () -> ran.add(task), () -> dropped.add(task)));
         gate.release();
 

@@ -1,0 +1,30 @@
+package dev.rollstream.actuator.kubernetes;
+
+import dev.rollstream.actuator.fleet.Condition;
+import dev.rollstream.resources.Marks;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.RolloutState;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The writes to a rollout of either kind. Each conflicts unless it still has the version that was read. */
+final class RolloutRequests {
+    private RolloutRequests() {}
+
+    static Request status(RolloutKey key, long version, RolloutState state, List<Condition> conditions) {
+        JsonPatch patch = new JsonPatch()
+                .set("/metadata/resourceVersion", Long.toString(version))
+                .set("/status", StatusJson.write(key, state, conditions));
+        return Request.jsonPatch(new Paths(key).rollout() + "/status", patch);
+    }
+
+    /** Leaves it with others' finalizers, and {@code ours}. */
+    static Request finalizers(RolloutKey key, HasMetadata live, List<String> ours) {
+        Stream<String> others = live.getFinalizers().stream().filter(name -> !name.equals(Marks.CLEANUP));
+        ObjectNode patch =
+                Manifests.finalizers(Stream.concat(others, ours.stream()).toList());
+        return Request.mergePatch(new Paths(key).rollout(), CachedForms.version(live), patch);
+    }
+}
