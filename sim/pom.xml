@@ -10,9 +10,13 @@
   </parent>
 
   <artifactId>rollstream-sim</artifactId>
-  <description>A model of Agones, kubelets and players.</description>
+  <description>A model of Agones, kubelets, players and Auto Scaling groups.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.rollstream</groupId>
+      <artifactId>rollstream-aws</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.rollstream</groupId>
       <artifactId>rollstream-resources</artifactId>

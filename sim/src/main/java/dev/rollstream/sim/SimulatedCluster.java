@@ -5,6 +5,7 @@ import dev.rollstream.sim.agones.Agones;
 import dev.rollstream.sim.agones.Behaviour;
 import dev.rollstream.sim.api.InMemoryApi;
 import dev.rollstream.sim.kube.AgonesController;
+import dev.rollstream.sim.kube.LiveAccount;
 import dev.rollstream.sim.kube.LiveFleet;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -80,6 +81,11 @@ public final class SimulatedCluster implements AutoCloseable {
     /** Its players, counts and score. */
     public LiveFleet fleet(String namespace, String name) {
         return agones.fleet(namespace, name);
+    }
+
+    /** A simulated AWS, for ingest to read and the actuator to change. It has no group at first. */
+    public LiveAccount aws() {
+        return agones.aws();
     }
 
     /** Until told otherwise, an image boots in a second. */

@@ -111,7 +111,9 @@ public final class Players {
             begin(server, visit);
         } else if (!stage.held()) {
             boolean over = ending.remove(server.uid());
-            if (matches.remove(server.uid()) != null && stage.leaving() && !over) {
+            // A crash leaves the pod in place, and a lost machine does not.
+            boolean removed = stage.leaving() || world.pods().get(server.name()) == null;
+            if (matches.remove(server.uid()) != null && removed && !over) {
                 scoreboard.matchKilled();
             }
         }

@@ -19,7 +19,8 @@ public record SimServer(
         @Nullable String node,
         @Nullable Long deletedAt,
         boolean finalizer,
-        Overflow overflow)
+        Overflow overflow,
+        Drain drain)
         implements Stored {
 
     /** Who gave it the allocationOverflow labels and annotations. */
@@ -29,8 +30,19 @@ public record SimServer(
         BY_ROLLSTREAM
     }
 
+    /**
+     * The marks of a drain.
+     *
+     * @param displacedBy the key of the NodeRollout that drains its node, or empty
+     * @param refusing whether it is labelled as not accepting players
+     */
+    public record Drain(String displacedBy, boolean refusing) {
+        public static final Drain NONE = new Drain("", false);
+    }
+
     static SimServer of(SimSet set, String name) {
-        return new SimServer(name, "", 0, set.template(), set.uid(), Stage.STARTING, null, null, true, Overflow.NONE);
+        return new SimServer(
+                name, "", 0, set.template(), set.uid(), Stage.STARTING, null, null, true, Overflow.NONE, Drain.NONE);
     }
 
     public Stage stage() {
@@ -38,31 +50,35 @@ public record SimServer(
     }
 
     public SimServer withState(Stage state) {
-        return new SimServer(name, uid, version, template, setUid, state, node, deletedAt, finalizer, overflow);
+        return new SimServer(name, uid, version, template, setUid, state, node, deletedAt, finalizer, overflow, drain);
     }
 
     SimServer scheduledOn(String node) {
         return new SimServer(
-                name, uid, version, template, setUid, Stage.SCHEDULED, node, deletedAt, finalizer, overflow);
+                name, uid, version, template, setUid, Stage.SCHEDULED, node, deletedAt, finalizer, overflow, drain);
     }
 
     public SimServer orphaned() {
-        return new SimServer(name, uid, version, template, null, state, node, deletedAt, finalizer, overflow);
+        return new SimServer(name, uid, version, template, null, state, node, deletedAt, finalizer, overflow, drain);
     }
 
     public SimServer deleted(long at) {
-        return new SimServer(name, uid, version, template, setUid, state, node, at, finalizer, overflow);
+        return new SimServer(name, uid, version, template, setUid, state, node, at, finalizer, overflow, drain);
     }
 
     public SimServer withoutFinalizer() {
-        return new SimServer(name, uid, version, template, setUid, state, node, deletedAt, false, overflow);
+        return new SimServer(name, uid, version, template, setUid, state, node, deletedAt, false, overflow, drain);
     }
 
     public SimServer withOverflow(Overflow overflow) {
-        return new SimServer(name, uid, version, template, setUid, state, node, deletedAt, finalizer, overflow);
+        return new SimServer(name, uid, version, template, setUid, state, node, deletedAt, finalizer, overflow, drain);
+    }
+
+    public SimServer withDrain(Drain drain) {
+        return new SimServer(name, uid, version, template, setUid, state, node, deletedAt, finalizer, overflow, drain);
     }
 
     public SimServer stamped(String uid, long version) {
-        return new SimServer(name, uid, version, template, setUid, state, node, deletedAt, finalizer, overflow);
+        return new SimServer(name, uid, version, template, setUid, state, node, deletedAt, finalizer, overflow, drain);
     }
 }

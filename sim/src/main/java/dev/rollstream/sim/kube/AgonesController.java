@@ -6,6 +6,7 @@ import dev.rollstream.resources.Watch;
 import dev.rollstream.sim.agones.Agones;
 import dev.rollstream.sim.agones.SimNode;
 import dev.rollstream.sim.agones.World;
+import dev.rollstream.sim.asg.Account;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -32,6 +33,7 @@ public final class AgonesController implements AutoCloseable {
     private final List<Watch<?, JsonNode>> watches = new ArrayList<>();
     private final World world;
     private final Agones agones;
+    private final LiveAccount aws;
 
     /** At work once made. It adds three nodes if there are none. The caller closes the client. */
     public AgonesController(KubernetesClient client, long seed) {
@@ -49,6 +51,7 @@ public final class AgonesController implements AutoCloseable {
             watch(Node.class, null, nodes);
             awaitLists();
             agones = clock.call(this::begin);
+            aws = new LiveAccount(clock, new Account(world));
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -59,6 +62,11 @@ public final class AgonesController implements AutoCloseable {
     public LiveFleet fleet(String namespace, String name) {
         String key = namespace + "/" + name;
         return new LiveFleet(clock, world.servers(), key, clock.call(() -> agones.fleet(key)));
+    }
+
+    /** Auto Scaling groups whose instances become this cluster's Nodes. */
+    public LiveAccount aws() {
+        return aws;
     }
 
     /** Changes behaviours, room or quirks, on the model's thread. */

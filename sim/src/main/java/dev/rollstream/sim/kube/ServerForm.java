@@ -50,7 +50,13 @@ final class ServerForm implements Form<SimServer> {
                 json.at("/status/nodeName").stringValue(null),
                 deletedAt,
                 finalizers(json).anyMatch(FINALIZER::equals),
-                overflow(json));
+                overflow(json),
+                new SimServer.Drain(
+                        Metadata.annotation(json, Marks.DISPLACED),
+                        json.at("/metadata/labels")
+                                .path(Marks.ACCEPTING)
+                                .stringValue("")
+                                .equals("false")));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.rollstream.sim.virtual;
 
 import dev.rollstream.sim.agones.Agones;
+import dev.rollstream.sim.agones.OtherPod;
 import dev.rollstream.sim.agones.SimNode;
 import dev.rollstream.sim.agones.SimPod;
 import dev.rollstream.sim.agones.SimServer;
@@ -9,7 +10,9 @@ import dev.rollstream.sim.agones.Stage;
 import dev.rollstream.sim.agones.Store;
 import dev.rollstream.sim.agones.Stored;
 import dev.rollstream.sim.agones.Template;
+import dev.rollstream.sim.agones.Workloads;
 import dev.rollstream.sim.agones.World;
+import dev.rollstream.sim.asg.Account;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -30,7 +33,10 @@ public final class VirtualCluster {
     private final VirtualStore<SimPod> pods;
     private final VirtualStore<SimNode> nodes;
     private final Map<String, String> refusals = new HashMap<>();
+    private final VirtualStore<OtherPod> otherPods;
     private final Agones agones;
+    private final Workloads workloads;
+    private final Account aws;
     private final GarbageCollector collector;
 
     public VirtualCluster(long seed) {
@@ -56,6 +62,12 @@ public final class VirtualCluster {
         var world = new World(sets, servers, pods, nodes, clock, random);
         agones = new Agones(world);
         collector = new GarbageCollector(world);
+        otherPods = new VirtualStore<>(
+                versions,
+                OtherPod::stamped,
+                new VirtualStore.Deletion<>(OtherPod::terminating, OtherPod::deleted, pod -> true));
+        workloads = new Workloads(world, otherPods);
+        aws = new Account(world);
         for (int i = 1; i <= 3; i++) {
             nodes.create(SimNode.named("node-" + i));
         }
@@ -84,6 +96,19 @@ public final class VirtualCluster {
 
     public VirtualStore<SimNode> nodes() {
         return nodes;
+    }
+
+    public VirtualStore<OtherPod> otherPods() {
+        return otherPods;
+    }
+
+    public Workloads workloads() {
+        return workloads;
+    }
+
+    /** It has no group at first. */
+    public Account aws() {
+        return aws;
     }
 
     /** The latest resourceVersion. All kinds share one sequence. */

@@ -1,0 +1,174 @@
+package dev.rollstream.sim.asg;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rollstream.aws.AwsException;
+import dev.rollstream.aws.Group;
+import dev.rollstream.aws.GroupInstance;
+import dev.rollstream.aws.GroupReading;
+import dev.rollstream.aws.GroupSource;
+import dev.rollstream.aws.InstanceTags;
+import dev.rollstream.sim.agones.World;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.LongPredicate;
+import java.util.stream.Collectors;
+
+/** An AWS account: its groups, what its describe calls say of them, and the requests that it turns away. */
+public final class Account implements GroupSource {
+    private final World world;
+    private final Machines machines;
+    private final Map<String, ScalingGroup> groups = new LinkedHashMap<>();
+    private final Set<String> denied = new HashSet<>();
+    private LongPredicate throttled = request -> false;
+    private long requests;
+
+    public Account(World world) {
+        this.world = world;
+        machines = new Machines(world);
+    }
+
+    /** It is empty until it is given a desired capacity. */
+    public ScalingGroup createGroup(String name) {
+        var group = new ScalingGroup(name, world.timeline(), machines);
+        groups.put(name, group);
+        return group;
+    }
+
+    public ScalingGroup group(String name) {
+        ScalingGroup group = groups.get(name);
+        ScalingGroup.require(group != null, "AutoScalingGroup name not found - " + name);
+        return requireNonNull(group);
+    }
+
+    /** Deletes the Nodes that a cluster starts with, so that every pod runs on an instance. Call it before any does. */
+    public void deleteOtherNodes() {
+        world.nodes().list().stream()
+                .filter(node -> node.instanceId().isEmpty())
+                .forEach(world.nodes()::delete);
+    }
+
+    public void onEnding(Consumer<Ending> listener) {
+        machines.listen(listener);
+    }
+
+    /** Asked of each request, with its number. */
+    public void throttle(LongPredicate which) {
+        throttled = which;
+    }
+
+    /** Takes an action such as "autoscaling:EnterStandby" out of the IAM policy. */
+    public void deny(String action) {
+        denied.add(action);
+    }
+
+    public void allow(String action) {
+        denied.remove(action);
+    }
+
+    /** How many requests it has been sent. */
+    public long requests() {
+        return requests;
+    }
+
+    @Override
+    public Map<String, GroupReading> read(Collection<String> names) {
+        admit("autoscaling:DescribeAutoScalingGroups");
+        Map<String, GroupReading> readings = new LinkedHashMap<>();
+        for (String name : names) {
+            ScalingGroup group = groups.get(name);
+            readings.put(name, group == null ? new GroupReading.Missing() : describe(group));
+        }
+        return readings;
+    }
+
+    @Override
+    public Set<String> running(Collection<String> instanceIds) {
+        admit("ec2:DescribeInstances");
+        return instanceIds.stream()
+                .map(machines::find)
+                .filter(instance -> instance != null && instance.listed && !instance.dead)
+                .map(SimInstance::id)
+                .collect(Collectors.toSet());
+    }
+
+    void admit(String action) {
+        if (throttled.test(++requests)) {
+            throw new AwsException(AwsException.Kind.THROTTLED, "Throttling", "AWS is throttling " + action);
+        }
+        if (denied.contains(action)) {
+            throw new AwsException(
+                    AwsException.Kind.DENIED, "AccessDenied", "permission denied: the IAM policy must allow " + action);
+        }
+    }
+
+    ScalingGroup groupOf(String instanceId) {
+        Optional<ScalingGroup> owner = groups.values().stream()
+                .filter(group -> group.instances().stream()
+                        .anyMatch(instance -> instance.id().equals(instanceId)))
+                .findFirst();
+        ScalingGroup.require(owner.isPresent(), "Instance Id not found - " + instanceId);
+        return owner.orElseThrow();
+    }
+
+    SimInstance member(ScalingGroup group, String instanceId) {
+        ScalingGroup.require(groupOf(instanceId).equals(group), "Instance Id not found - " + instanceId);
+        return requireNonNull(machines.find(instanceId));
+    }
+
+    /** Fails whole on one instance that EC2 does not list. Changes show late, and in the order in which they were made. */
+    void changeTags(List<String> instanceIds, Consumer<Map<String, String>> change) {
+        for (String id : instanceIds) {
+            SimInstance instance = machines.find(id);
+            if (instance == null || !instance.listed) {
+                throw new AwsException(
+                        AwsException.Kind.REFUSED,
+                        "InvalidInstanceID.NotFound",
+                        "AWS refused (InvalidInstanceID.NotFound): The instance ID " + id + " does not exist");
+            }
+        }
+        long now = world.timeline().now();
+        for (String id : instanceIds) {
+            SimInstance instance = requireNonNull(machines.find(id));
+            change.accept(instance.tags);
+            Map<String, String> tags = Map.copyOf(instance.tags);
+            instance.tagsShownAt = Math.max(instance.tagsShownAt, now + instance.quirks.ec2Lag.toMillis());
+            world.timeline().after(Duration.ofMillis(instance.tagsShownAt - now), () -> instance.shownTags = tags);
+        }
+    }
+
+    private static Group describe(ScalingGroup group) {
+        List<GroupInstance> instances = group.instances().stream()
+                .sorted(Comparator.comparing(SimInstance::id))
+                .map(instance -> new GroupInstance(
+                        instance.id(),
+                        instance.zone(),
+                        instance.lifecycle.word(),
+                        instance.weight(),
+                        instance.launchedFrom(),
+                        List.of(group.template()),
+                        instance.listed ? Instant.ofEpochMilli(instance.launchedAt()) : null,
+                        instance.listed && instance.dead,
+                        instance.shownTags.get(InstanceTags.CLAIMED_BY),
+                        instance.shownTags.get(InstanceTags.SUSPENDED_BY)))
+                .toList();
+        return new Group(
+                group.name(),
+                group.desired(),
+                group.min(),
+                group.max(),
+                group.suspended(),
+                group.quirks().managedBy,
+                null,
+                instances);
+    }
+}

@@ -1,0 +1,264 @@
+package dev.rollstream.sim.asg;
+
+import dev.rollstream.aws.AwsException;
+import dev.rollstream.aws.Group;
+import dev.rollstream.sim.agones.Timeline;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * An Auto Scaling group, by AWS's documented rules. Its sizes are in units of capacity. It knows nothing of matches:
+ * scale-in and AZRebalance take the oldest instance of the fullest zone. What AWS refuses throws {@link AwsException}.
+ */
+public final class ScalingGroup {
+    private final String name;
+    private final Timeline timeline;
+    private final Machines machines;
+    private final GroupQuirks quirks = new GroupQuirks();
+    private final Zones zones = new Zones();
+    private final List<SimInstance> instances = new ArrayList<>();
+    private final Deque<SimInstance> warmPool = new ArrayDeque<>();
+    private final Set<String> suspended = new TreeSet<>();
+    private String template = templateVersion(1);
+    private int desired;
+    private int min;
+    private int max = 100;
+    private int launches;
+    private boolean rebalanceDue;
+
+    ScalingGroup(String name, Timeline timeline, Machines machines) {
+        this.name = name;
+        this.timeline = timeline;
+        this.machines = machines;
+    }
+
+    /** In the words of {@link SimInstance#launchedFrom()}. */
+    public static String templateVersion(int number) {
+        return "launch template game version " + number;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public GroupQuirks quirks() {
+        return quirks;
+    }
+
+    public int desired() {
+        return desired;
+    }
+
+    public int min() {
+        return min;
+    }
+
+    public int max() {
+        return max;
+    }
+
+    /** How many instances have ever entered it. */
+    public int launches() {
+        return launches;
+    }
+
+    /** What it launches from. */
+    public String template() {
+        return template;
+    }
+
+    public Set<String> suspended() {
+        return Set.copyOf(suspended);
+    }
+
+    /** Oldest first, without the warm pool. */
+    public List<SimInstance> instances() {
+        return List.copyOf(instances);
+    }
+
+    public List<SimInstance> in(Lifecycle lifecycle) {
+        return instances.stream()
+                .filter(instance -> instance.lifecycle == lifecycle)
+                .toList();
+    }
+
+    public void setTemplate(String launchedFrom) {
+        template = launchedFrom;
+    }
+
+    public void setLimits(int min, int max) {
+        this.min = min;
+        this.max = max;
+    }
+
+    public void setDesired(int units) {
+        require(min <= units && units <= max, "New SetDesiredCapacity value " + units + " is outside the limits");
+        desired = units;
+        settle();
+    }
+
+    /** Launches draw on the pool first, and its instances keep the template that they were made from. */
+    public void addToWarmPool(int count) {
+        for (int i = 0; i < count; i++) {
+            zones.emptiest(List.copyOf(warmPool))
+                    .ifPresent(zone -> warmPool.add(machines.build(zone, template, quirks)));
+        }
+    }
+
+    /** Nothing launches in a zone while it is out of capacity. */
+    public void setZoneFull(String zone, boolean full) {
+        zones.setFull(zone, full);
+        settle();
+    }
+
+    public void suspend(String process) {
+        suspended.add(process);
+    }
+
+    public void resume(String process) {
+        suspended.remove(process);
+        settle();
+    }
+
+    /** Leaves desired capacity as it is. */
+    public void enterStandby(List<SimInstance> batch) {
+        batch.forEach(it ->
+                require(it.lifecycle == Lifecycle.IN_SERVICE, "The instance " + it.id() + " is not in InService"));
+        batch.forEach(instance -> move(instance, Lifecycle.ENTERING_STANDBY, Lifecycle.STANDBY));
+        settle();
+    }
+
+    public void exitStandby(List<SimInstance> batch) {
+        batch.forEach(
+                it -> require(it.lifecycle == Lifecycle.STANDBY, "The instance " + it.id() + " is not in Standby"));
+        require(desired + units(batch) <= max, "The group would pass its maximum size");
+        desired += units(batch);
+        batch.forEach(instance -> move(instance, Lifecycle.PENDING, Lifecycle.IN_SERVICE));
+        settle();
+    }
+
+    /** Leaves desired capacity as it is. */
+    public void terminate(SimInstance instance, Ending.Cause cause) {
+        if (instance.lifecycle == Lifecycle.ENTERING_STANDBY) {
+            throw new AwsException(
+                    AwsException.Kind.UNAVAILABLE,
+                    "ScalingActivityInProgress",
+                    "AWS cannot serve TerminateInstanceInAutoScalingGroup now (ScalingActivityInProgress)");
+        }
+        stop(instance, cause);
+        settle();
+    }
+
+    /** As cluster-autoscaler removes a node. */
+    public void terminateAndShrink(SimInstance instance) {
+        require(
+                instance.lifecycle.serving() && desired - instance.weight() >= min,
+                "The group would go below its minimum size");
+        desired -= instance.weight();
+        terminate(instance, Ending.Cause.OUTSIDER);
+    }
+
+    /** Its machine fails. Health checks replace it, unless it is in Standby: then it stays listed. */
+    public void kill(SimInstance instance) {
+        machines.powerOff(instance, Ending.Cause.OUTSIDER);
+        checkHealth(instance);
+    }
+
+    static void require(boolean condition, String otherwise) {
+        if (!condition) {
+            throw new AwsException(
+                    AwsException.Kind.REFUSED, "ValidationError", "AWS refused (ValidationError): " + otherwise);
+        }
+    }
+
+    private void settle() {
+        while (units(serving()) < desired && canLaunch()) {
+            launch();
+        }
+        while (units(serving()) > desired && units(serving()) - victim().weight() >= desired) {
+            stop(victim(), Ending.Cause.SCALE_IN);
+        }
+        if (!rebalanceDue && wantsRebalance()) {
+            rebalanceDue = true;
+            timeline.after(quirks.rebalanceDelay, () -> {
+                rebalanceDue = false;
+                if (wantsRebalance()) {
+                    terminate(victim(), Ending.Cause.AZ_REBALANCE);
+                }
+            });
+        }
+    }
+
+    private boolean canLaunch() {
+        return !suspended.contains(Group.LAUNCH) && zones.emptiest(serving()).isPresent();
+    }
+
+    private boolean wantsRebalance() {
+        return !suspended.contains(Group.AZ_REBALANCE) && canLaunch() && zones.unbalanced(serving());
+    }
+
+    private SimInstance victim() {
+        String zone = zones.fullest(serving());
+        return serving().stream()
+                .filter(instance -> instance.zone().equals(zone))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private void launch() {
+        String zone = zones.emptiest(serving()).orElseThrow();
+        SimInstance instance = warmPool.stream()
+                .filter(warm -> warm.zone().equals(zone))
+                .findFirst()
+                .orElseGet(() -> machines.build(zone, template, quirks));
+        if (warmPool.remove(instance)) {
+            warmPool.add(machines.build(zone, template, quirks));
+        }
+        launches++;
+        instances.add(instance);
+        move(instance, Lifecycle.PENDING, Lifecycle.IN_SERVICE);
+        machines.boot(instance);
+    }
+
+    private void move(SimInstance instance, Lifecycle through, Lifecycle to) {
+        instance.lifecycle = through;
+        timeline.after(quirks.transition, () -> {
+            if (instance.lifecycle == through) {
+                instance.lifecycle = to;
+                checkHealth(instance);
+            }
+        });
+    }
+
+    private void checkHealth(SimInstance instance) {
+        if (instance.dead) {
+            timeline.after(quirks.healthCheck, () -> {
+                if (instance.lifecycle.serving()) {
+                    terminate(instance, Ending.Cause.OUTSIDER);
+                }
+            });
+        }
+    }
+
+    private void stop(SimInstance instance, Ending.Cause cause) {
+        if (instance.lifecycle != Lifecycle.TERMINATING) {
+            instance.lifecycle = Lifecycle.TERMINATING;
+            timeline.after(quirks.transition.dividedBy(5), () -> machines.powerOff(instance, cause));
+            timeline.after(quirks.transition, () -> instances.remove(instance));
+        }
+    }
+
+    private List<SimInstance> serving() {
+        return instances.stream()
+                .filter(instance -> instance.lifecycle.serving())
+                .toList();
+    }
+
+    private static int units(List<SimInstance> some) {
+        return some.stream().mapToInt(SimInstance::weight).sum();
+    }
+}
