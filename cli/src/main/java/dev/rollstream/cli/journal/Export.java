@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import org.apache.avro.SchemaNormalization;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileWriter;
 
@@ -48,7 +49,8 @@ final class Export implements AutoCloseable {
     /** Returns how many entries the file has. */
     long finish(long unreadable) {
         try {
-            writer.append(new ExportedRecord(null, null, new ExportEnd(entries, unreadable)));
+            long fingerprint = SchemaNormalization.parsingFingerprint64(AvroTypes.schema(ExportedRecord.class));
+            writer.append(new ExportedRecord(null, null, new ExportEnd(entries, unreadable, fingerprint)));
             writer.fSync();
             writer.close();
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);

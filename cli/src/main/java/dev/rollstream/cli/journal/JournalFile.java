@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.apache.avro.InvalidAvroMagicException;
 import org.apache.avro.Schema;
+import org.apache.avro.SchemaNormalization;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.specific.SpecificDatumReader;
 
@@ -87,6 +88,8 @@ final class JournalFile {
         }
         if (next(records).isPresent()) {
             throw refusal("has records after its end");
+        } else if (end.getSchemaFingerprint() != SchemaNormalization.parsingFingerprint64(records.getSchema())) {
+            throw refusal("is damaged in its header");
         } else if (end.getEntries() != entries) {
             throw refusal("has " + entries + " entries, but was written with " + end.getEntries());
         }

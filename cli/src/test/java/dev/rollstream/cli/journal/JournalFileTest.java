@@ -8,6 +8,7 @@ import dev.rollstream.schemas.AvroTypes;
 import dev.rollstream.schemas.avro.JournalEntry;
 import dev.rollstream.schemas.avro.Pulse;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -78,9 +79,13 @@ class JournalFileTest {
 
     @Test
     void damageIsNotTakenForADifference() throws IOException {
-        bytes[bytes.length - 500] ^= 1;
+        int inTheSchema = new String(bytes, StandardCharsets.ISO_8859_1).indexOf("\"scaleSet\"") + 1;
+        for (int position : List.of(inTheSchema, bytes.length - 500)) {
+            byte[] damaged = bytes.clone();
+            damaged[position] ^= 1;
 
-        assertFails(readFrom(Files.write(broken, bytes), "replay"), 2, "damaged");
+            assertFails(readFrom(Files.write(broken, damaged), "replay"), 2, "damaged");
+        }
     }
 
     @Test

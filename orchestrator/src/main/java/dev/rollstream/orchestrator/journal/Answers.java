@@ -1,5 +1,7 @@
 package dev.rollstream.orchestrator.journal;
 
+import dev.rollstream.schemas.avro.Chore;
+import dev.rollstream.schemas.avro.Command;
 import dev.rollstream.schemas.avro.CommandResult;
 import dev.rollstream.schemas.avro.JournalEntry;
 import dev.rollstream.schemas.avro.Outcome;
@@ -57,7 +59,7 @@ final class Answers {
             addAlone(Event.of(entry, Event.Type.RESULT, text), result, Line.Weight.NOTABLE);
         } else if (order.result() == null && !slot.passedOn) {
             Event answered = slot.line.event().with(new Event.Order(order.command(), result));
-            slot.line = new Line(answered, weigh(slot.line.weight(), result.getOutcome()));
+            slot.line = new Line(answered, weigh(slot.line.weight(), order.command(), result.getOutcome()));
             passOn(entry.getAt());
         } else {
             boolean late = order.result() == null;
@@ -76,7 +78,10 @@ final class Answers {
     }
 
     /** A refusal is ordinary, since players change the fleet while a command travels. */
-    private static Line.Weight weigh(Line.Weight weight, Outcome outcome) {
+    private static Line.Weight weigh(Line.Weight weight, Command command, Outcome outcome) {
+        if (command.getAction().getChore() == Chore.REPAIR_FINALIZERS && outcome == Outcome.UNCHANGED) {
+            return Line.Weight.MINOR; // A busy fleet is looked over every few seconds.
+        }
         boolean ordinary = outcome == Outcome.APPLIED || outcome == Outcome.UNCHANGED || outcome == Outcome.REFUSED;
         return outcome == Outcome.REJECTED || (weight == Line.Weight.ROUTINE && !ordinary)
                 ? Line.Weight.NOTABLE

@@ -96,6 +96,6 @@ public final class Wording {
     }
 
     private static String leaving(int ready) {
-        return ready == 0 ? "" : ", leaving at least " + ready + " Ready";
+        return ready == 0 ? "" : ", leaving the fleet " + ready + " Ready";
     }
 }

@@ -2,6 +2,7 @@ package dev.rollstream.orchestrator.journal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollstream.schemas.avro.Chore;
 import dev.rollstream.schemas.avro.Command;
 import dev.rollstream.schemas.avro.CommandAction;
 import dev.rollstream.schemas.avro.CommandResult;
@@ -151,6 +152,21 @@ class AuditTest {
     }
 
     @Test
+    void aRepairIsShownOnlyIfItFoundSomething() {
+        for (Outcome outcome : List.of(Outcome.UNCHANGED, Outcome.APPLIED)) {
+            answer(
+                    issue(CommandAction.newBuilder()
+                            .setChore(Chore.REPAIR_FINALIZERS)
+                            .build()),
+                    outcome);
+        }
+
+        assertThat(events)
+                .extracting(event -> ((Event.Order) event.detail()).result().getOutcome())
+                .containsExactly(Outcome.APPLIED);
+    }
+
+    @Test
     void aGapIsShown() {
         sequence += 5;
         add(entry -> entry.setFresh(false));
@@ -172,9 +188,12 @@ class AuditTest {
     }
 
     private String scale(int replicas) {
-        var action = CommandAction.newBuilder()
+        return issue(CommandAction.newBuilder()
                 .setScaleSet(new ScaleSet("set", "uid", 1L, replicas, null, 0))
-                .build();
+                .build());
+    }
+
+    private String issue(CommandAction action) {
         var command = new Command("id" + sequence, now, now.plusSeconds(30), "uid", 0L, "reason", action);
         add(entry -> entry.setDecision(new DecisionRecord(List.of(command), null, false)));
         return command.getId();
