@@ -7,21 +7,23 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 class DisorderTest {
-    private static final String CI_SEEDS = "1-1500";
+    private static final String CI_SEEDS = "1-3000";
     private static final int TRACES_SHOWN = 3;
 
     @Test
     void everySeedKeepsEveryInvariant() {
         Seeds seeds = Seeds.parse(System.getProperty("seeds", CI_SEEDS));
         long began = System.nanoTime();
+        Duration cpuBefore = cpuTime();
 
         Seeds.Totals totals = seeds.play();
 
         totals.counts().forEach((what, times) -> System.out.printf("%,12d  %s%n", times, what));
         System.out.printf(
-                "%,d seeds in %d s, %d failed%n",
+                "%,d seeds in %d s (%d s of CPU), %d failed%n",
                 seeds.count(),
                 Duration.ofNanos(System.nanoTime() - began).toSeconds(),
+                cpuTime().minus(cpuBefore).toSeconds(),
                 totals.failures().size());
         assertThat(seeds.count()).isPositive();
         assertThat(totals.failures().keySet())
@@ -41,6 +43,10 @@ class DisorderTest {
         for (long seed = 1; seed <= 10; seed++) {
             assertThat(traceOf(seed)).isEqualTo(traceOf(seed)).isNotEqualTo(traceOf(seed + 1));
         }
+    }
+
+    private static Duration cpuTime() {
+        return ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO);
     }
 
     private static String traceOf(long seed) {

@@ -19,6 +19,8 @@ final class Faults {
     private final Set<Fault> active = EnumSet.noneOf(Fault.class);
     private final Map<Fault, Long> struck = new EnumMap<>(Fault.class);
 
+    private int severity = 1;
+
     Faults(Random random, Trace trace) {
         this.random = random;
         this.trace = trace;
@@ -28,8 +30,9 @@ final class Faults {
         active.add(fault);
     }
 
-    void switchOff(Fault fault) {
-        active.remove(fault);
+    /** Makes every fault so many times as likely. */
+    void setSeverity(int times) {
+        severity = times;
     }
 
     void stop() {
@@ -37,7 +40,7 @@ final class Faults {
     }
 
     boolean strikes(Fault fault) {
-        if (!active.contains(fault) || random.nextDouble() >= fault.chance) {
+        if (!active.contains(fault) || random.nextDouble() >= fault.chance * severity) {
             return false;
         }
         struck.merge(fault, 1L, Long::sum);

@@ -21,6 +21,22 @@ record Goal(Surroundings world, Kafka kafka, Truth truth, int room) {
         return servers(rollout.spec()).or(() -> sets(rollout.spec())).or(() -> status(rollout));
     }
 
+    /** Empty once only the target takes new matches, and the status says so. */
+    Optional<String> whatIsOld() {
+        return world.rollout().get().filter(rollout -> !rollout.deleting()).flatMap(rollout -> {
+            RolloutState status = rollout.status();
+            boolean done = status != null
+                    && status.getObservedGeneration() == rollout.generation()
+                    && (status.getPhase() == Phase.Complete || status.getPhase() == Phase.Draining || truth.crowded());
+            return unless(
+                            world.census().idle()
+                                    == world.census().idle(rollout.spec().image()),
+                            "old idle servers are left")
+                    .or(() -> sets(rollout.spec()))
+                    .or(() -> unless(done, "the status does not say that it is done"));
+        });
+    }
+
     private Optional<String> leftovers() {
         Census census = world.census();
         if (census.total() > census.held() || world.cluster().sets().size() > 0) {

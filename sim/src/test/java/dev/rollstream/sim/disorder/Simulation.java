@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * One fleet, with the logic of the three services in a closed loop around the model of Agones: one thread, a virtual
@@ -96,9 +97,18 @@ final class Simulation {
 
     /** Runs until the rollout has got what it asked for, but for the end of old matches. */
     void converge(Duration limit) {
+        reach(Goal::whatIsMissing, limit);
+    }
+
+    /** As much of {@link #converge} as can be asked while players keep coming. */
+    void replaceOldServers(Duration limit) {
+        reach(Goal::whatIsOld, limit);
+    }
+
+    private void reach(Function<Goal, Optional<String>> lack, Duration limit) {
         Goal goal = new Goal(world, kafka, referee.truth(), room);
         long deadline = world.now() + limit.toMillis();
-        for (var missing = goal.whatIsMissing(); missing.isPresent(); missing = goal.whatIsMissing()) {
+        for (var missing = lack.apply(goal); missing.isPresent(); missing = lack.apply(goal)) {
             if (world.now() >= deadline) {
                 throw new Violation(
                         Violation.Invariant.CONVERGES, "after " + limit.toSeconds() + " s, " + missing.get());

@@ -47,12 +47,15 @@ final class Story {
             edit();
             simulation.pass(ofMillis(draw.oneIn(3) ? draw.between(0, 3_000) : draw.between(3_000, 40_000)));
         }
-        if (draw.oneIn(3)) {
+        if (draw.oneIn(isGood(spec.image()) ? 6 : 2)) {
             calm();
             expectTheBuffer();
         }
         lastEdit();
         simulation.pass(ofSeconds(draw.between(0, 40)));
+        if (traffic > 0 && draw.oneIn(2)) {
+            expectTheEndAmongPlayers();
+        }
         calm();
         finish();
     }
@@ -60,7 +63,7 @@ final class Story {
     private void begin() {
         draw.quirks(world.cluster());
         spec = draw.fleet().withImage(newImage(Draw.Quality.GOOD));
-        cramped = draw.oneIn(5);
+        cramped = draw.oneIn(4);
         if (cramped) {
             int room = Math.max(1, new Limits(spec, 0, 0).desired() + draw.between(-2, 2));
             simulation.setRoom(room);
@@ -77,7 +80,7 @@ final class Story {
             simulation.pass(ofSeconds(draw.between(3, 30)));
         }
         if (draw.oneIn(2)) {
-            traffic = draw.between(2_000, 15_000);
+            traffic = draw.oneIn(15) ? draw.between(700, 2_000) : draw.between(2_000, 15_000);
             note("traffic", traffic);
             world.faults().switchOn(Fault.PLAYER_RACED_A_WRITE);
             welcomePlayer();
@@ -102,6 +105,7 @@ final class Story {
             note("no faults", "");
             return;
         }
+        world.faults().setSeverity(draw.oneOf(List.of(1, 1, 2, 4)));
         int rarity = draw.between(1, 4);
         for (Fault fault : Fault.values()) {
             if (fault != Fault.PLAYER_RACED_A_WRITE && draw.oneIn(rarity)) {
@@ -194,6 +198,9 @@ final class Story {
     /** However bad the release is, a good stable revision brings Ready back to the floor, for longer than a crash takes. */
     private void expectTheBuffer() {
         simulation.pass(ofSeconds(40));
+        if (canFallBack() && !isGood(spec.image())) {
+            note("a bad release that must leave the floor", "");
+        }
         long deadline = world.now() + CONVERGES_WITHIN.toMillis();
         for (int seconds = 0; seconds < 20 && canFallBack(); simulation.pass(ofSeconds(1))) {
             int floor = simulation.referee().truth().limits(spec).floor(Integer.MAX_VALUE, Integer.MAX_VALUE);
@@ -203,6 +210,14 @@ final class Story {
                         Violation.Invariant.BUFFER_RESTORED, "Ready does not stay at the floor of " + floor);
             }
         }
+    }
+
+    /** A busy fleet is never at rest, but its rollout must end all the same. */
+    private void expectTheEndAmongPlayers() {
+        note("a rollout that must end under traffic", "");
+        world.faults().stop();
+        world.players().endMatches(Integer.MAX_VALUE);
+        simulation.replaceOldServers(CONVERGES_WITHIN);
     }
 
     private boolean canFallBack() {
