@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 
 /** A list, and then every change in order. A watch that breaks drops all changes until it has listed again. */
 final class Informer<T extends Stored> {
-    private static final int LATENCY_MILLIS = 10;
+    static final int LATENCY_MILLIS = 10;
     private static final int LONGEST_BREAK_MILLIS = 40_000;
 
     interface Reader<T extends Stored> {

@@ -7,15 +7,10 @@ import dev.rollstream.orchestrator.engine.Outputs;
 import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.avro.Command;
 import dev.rollstream.schemas.avro.JournalEntry;
-import dev.rollstream.schemas.avro.ObjectKind;
-import dev.rollstream.schemas.avro.Observation;
 import dev.rollstream.schemas.avro.Pulse;
 import dev.rollstream.schemas.avro.RolloutState;
-import dev.rollstream.sim.virtual.VirtualClock;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 
 /** The real {@link Engine}, in transactions as Kafka Streams runs it: inputs, store writes and outputs commit together. */
 final class OrchestratorProcess implements Outputs {
@@ -27,9 +22,11 @@ final class OrchestratorProcess implements Outputs {
     private final Referee referee;
     private final List<Runnable> inputs = new ArrayList<>();
     private final List<Runnable> outputs = new ArrayList<>();
-    private final Map<ObjectKind, Long> heardUpTo = new EnumMap<>(ObjectKind.class);
+    private final Horizon horizon;
     private MemoryStorage storage = new MemoryStorage();
     private Engine engine;
+    private long viewAsOf;
+    private long committedAsOf;
     private long upAt;
     private long alarmAt = Long.MAX_VALUE;
 
@@ -37,13 +34,20 @@ final class OrchestratorProcess implements Outputs {
         this.world = world;
         this.kafka = kafka;
         this.referee = referee;
-        kafka.events.values().forEach(topic -> topic.read(event -> receive(() -> observe(event))));
+        horizon = new Horizon(world);
+        kafka.events
+                .values()
+                .forEach(topic -> topic.read(event -> {
+                    long asOf = horizon.after(event.value());
+                    receive(() -> observe(event, asOf));
+                }));
         kafka.results.read(result -> receive(() -> engine.hear(SimRollout.KEY, result, world.now())));
     }
 
     void stopFor(long millis) {
         engine = null;
         storage.abort();
+        viewAsOf = committedAsOf;
         outputs.clear();
         upAt = Math.max(upAt, world.now() + millis);
         wakeAt(upAt);
@@ -62,8 +66,7 @@ final class OrchestratorProcess implements Outputs {
 
     @Override
     public void command(RolloutKey key, Command command) {
-        var order = new Kafka.Order(
-                command, heardUpTo.values().stream().min(Long::compare).orElse(VirtualClock.START));
+        var order = new Kafka.Order(command, viewAsOf);
         outputs.add(() -> {
             referee.issued(command);
             kafka.commands.send(order);
@@ -93,13 +96,10 @@ final class OrchestratorProcess implements Outputs {
         wakeAt(world.now() + COMMIT_MILLIS);
     }
 
-    private void observe(Outgoing event) {
-        Observation value = event.value();
-        if (value.getHeartbeat()) {
-            heardUpTo.merge(value.getKind(), value.getAt().toEpochMilli(), Math::max);
-        }
+    private void observe(Outgoing event, long asOf) {
+        viewAsOf = asOf;
         try {
-            engine.observe(event.key(), value, world.now());
+            engine.observe(event.key(), event.value(), world.now());
         } catch (MalformedEventException e) {
             throw new IllegalStateException("ingest sent what the orchestrator refuses", e);
         }
@@ -139,6 +139,7 @@ final class OrchestratorProcess implements Outputs {
             return;
         }
         storage.commit();
+        committedAsOf = viewAsOf;
         inputs.clear();
         outputs.forEach(Runnable::run);
         outputs.clear();

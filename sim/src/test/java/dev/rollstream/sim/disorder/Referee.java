@@ -115,7 +115,7 @@ final class Referee {
         int servers = truth.liveOrOrdered();
         Write<T> answer = write.get();
         if (truth.safeReady() < ready) {
-            spending.checkFloor(order);
+            spending.checkFloor(order, ready - truth.safeReady());
         }
         if (answer instanceof Write.Done<T> done
                 && done.object() instanceof CachedSet set

@@ -18,9 +18,6 @@ final class Spending {
     /** The longest that a server of any simulated image takes to get Ready, with a second for rollstream to react. */
     private static final long BOOT_MILLIS = 12_000;
 
-    /** How far what a heartbeat vouches for can be behind, unnoticed. */
-    private static final long UNNOTICED_MILLIS = 2L * Faults.UNNOTICED_MILLIS;
-
     /** What the fleet had from the edit of the template until the status named it, which is when the rollout began. */
     private static final class Release {
         int mostReady;
@@ -37,6 +34,7 @@ final class Spending {
     private final Map<String, Edit> edits = new HashMap<>();
     private final List<Growth> exemptGrowth = new ArrayList<>();
     private Release release = new Release();
+    private int mostReady;
 
     Spending(Surroundings world, Truth truth) {
         this.world = world;
@@ -46,16 +44,16 @@ final class Spending {
     }
 
     /** A write has left fewer Ready servers. {@code order} is null for the lifeline. */
-    void checkFloor(Kafka.Order order) {
+    void checkFloor(Kafka.Order order, int cost) {
         if (order == null) {
             throw new Violation(Violation.Invariant.FLOOR_KEPT, "the lifeline took a Ready server away");
         }
         Edit edit = editOf(order);
-        if (edit == null || edit.rollout.deleting()) {
+        if (edit == null || edit.rollout.deleting() || costsOnlyTheUnseen(order, cost)) {
             return;
         }
         Manifest spec = edit.rollout.spec();
-        long since = since(order);
+        long since = order.viewAsOf();
         boolean alone = world.census().idle() == world.census().idle(spec.image())
                 && order.command().getAction().getScaleSet() != null;
         int readyAtStart = alone ? Integer.MAX_VALUE : edit.release.mostReady;
@@ -88,7 +86,7 @@ final class Spending {
             }
             return;
         }
-        long since = since(order);
+        long since = order.viewAsOf();
         int ceiling = truth.limitsSince(since, edit.rollout.spec()).stream()
                 .mapToInt(Limits::ceiling)
                 .max()
@@ -107,7 +105,7 @@ final class Spending {
 
     /** The stable set may pass the surge, but only to hold the spare servers. */
     private void checkRestoring(Kafka.Order order, Manifest spec, SimSet set) {
-        long since = since(order);
+        long since = order.viewAsOf();
         int spare = truth.limitsSince(since, spec).stream()
                 .mapToInt(Limits::spare)
                 .max()
@@ -120,8 +118,13 @@ final class Spending {
         }
     }
 
-    private long since(Kafka.Order order) {
-        return order.viewAsOf() - (world.faults().struck().isEmpty() ? 0 : UNNOTICED_MILLIS);
+    /** Agones picks a shrinking's victims later, so the write cannot spare those that get Ready as it is made. */
+    private boolean costsOnlyTheUnseen(Kafka.Order order, int cost) {
+        long lag = Informer.LATENCY_MILLIS
+                + Math.max(
+                        world.faults().unnoticed(Fault.CACHE_LAGGED),
+                        world.faults().unnoticed(Fault.CACHE_DROPPED_EVENTS));
+        return order.command().getAction().getScaleSet() != null && cost <= truth.bootedSince(world.now() - lag);
     }
 
     private Edit editOf(Kafka.Order order) {
@@ -133,8 +136,7 @@ final class Spending {
         if (change.before() == null
                 || !change.before().spec().image().equals(rollout.spec().image())) {
             Release next = new Release();
-            // An orchestrator that is behind may still count what the fleet had before.
-            next.mostReady = release.mostReady;
+
             next.fewestPlaced = truth.placed();
             release = next;
             measure();
@@ -144,8 +146,10 @@ final class Spending {
     }
 
     private void measure() {
+        // An orchestrator that is behind may still count what the fleet had before the edit.
+        mostReady = Math.max(mostReady, world.census().count(Stage.READY));
         if (!release.begun) {
-            release.mostReady = Math.max(release.mostReady, world.census().count(Stage.READY));
+            release.mostReady = mostReady;
             release.fewestPlaced = Math.min(release.fewestPlaced, truth.placed());
         }
     }

@@ -14,7 +14,6 @@ import java.util.Map;
 
 /** One seed's run: a fleet, edits among faults, and then the proof that it ends as was asked. */
 final class Story {
-    private static final Duration CONVERGES_WITHIN = ofMinutes(10);
 
     private final Simulation simulation;
     private final Surroundings world;
@@ -201,7 +200,7 @@ final class Story {
         if (canFallBack() && !isGood(spec.image())) {
             note("a bad release that must leave the floor", "");
         }
-        long deadline = world.now() + CONVERGES_WITHIN.toMillis();
+        long deadline = world.now() + patience().toMillis();
         for (int seconds = 0; seconds < 20 && canFallBack(); simulation.pass(ofSeconds(1))) {
             int floor = simulation.referee().truth().limits(spec).floor(Integer.MAX_VALUE, Integer.MAX_VALUE);
             seconds = world.census().count(Stage.READY) >= floor ? seconds + 1 : 0;
@@ -217,7 +216,7 @@ final class Story {
         note("a rollout that must end under traffic", "");
         world.faults().stop();
         world.players().endMatches(Integer.MAX_VALUE);
-        simulation.replaceOldServers(CONVERGES_WITHIN);
+        simulation.replaceOldServers(patience());
     }
 
     private boolean canFallBack() {
@@ -236,16 +235,21 @@ final class Story {
         if (!cramped && world.rollout().get().isPresent()) {
             simulation.pass(ofSeconds(40));
             if (simulation.referee().truth().limits(spec).spare() > 0) {
-                simulation.converge(CONVERGES_WITHIN);
+                simulation.converge(patience());
             }
         }
         world.players().endMatches(Integer.MAX_VALUE);
-        simulation.converge(CONVERGES_WITHIN);
+        simulation.converge(patience());
         // Late records drain, and the revision becomes stable.
         simulation.pass(ofMinutes(2));
-        simulation.converge(CONVERGES_WITHIN);
+        simulation.converge(patience());
         simulation.expectSilence(ofMinutes(draw.oneIn(50) ? 35 : 2));
         simulation.converge(Duration.ZERO);
+    }
+
+    /** One at a time, a server can take a minute: a slow shutdown, a slow boot and minReadySeconds. */
+    private Duration patience() {
+        return ofMinutes(5L + simulation.referee().truth().limits(spec).spare());
     }
 
     private boolean isGood(String image) {

@@ -121,6 +121,10 @@ final class Truth {
         return moves(since, move -> move.from != null && move.from.held());
     }
 
+    int bootedSince(long since) {
+        return moves(since, move -> move.from == Stage.SCHEDULED && move.to == Stage.READY);
+    }
+
     int failedSince(long since) {
         return entered(Stage.UNHEALTHY, since);
     }
