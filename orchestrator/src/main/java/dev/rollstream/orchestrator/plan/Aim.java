@@ -57,9 +57,7 @@ public record Aim(Mode mode, int newIdle, int oldIdle, int leftToPlayers, int mu
         int most = situation.fallback().isPresent() && situation.desired() > 0
                 ? Math.max(1, budget.spare())
                 : budget.spare();
-        int newIdle = Math.min(
-                most,
-                Math.max(Math.min(onTrial, situation.headroom()), target.all().idle()));
+        int newIdle = Math.min(most, Math.max(Math.min(onTrial, situation.headroom()), target.idleOrOrdered()));
 
         String why = "no server of " + target.revision() + " has proved itself, so older ones keep " + oldIdle + " of "
                 + budget.spare() + " spare" + (oldIdle < budget.spare() ? ", and give up the rest to make room" : "");
@@ -80,7 +78,7 @@ public record Aim(Mode mode, int newIdle, int oldIdle, int leftToPlayers, int mu
         int leftToPlayers = situation.census().sumOfOld(cohort -> cohort.form().taken());
         int newIdle = Math.min(
                 situation.budget().spare() + situation.surgeForDrains(),
-                Math.max(situation.headroom(), target.all().idle()));
+                Math.max(situation.headroom(), target.idleOrOrdered()));
         // A crash loop has its good moments. Closing the stable set in each would open it again seconds later.
         boolean backfill = oldIdle > 0
                 && situation

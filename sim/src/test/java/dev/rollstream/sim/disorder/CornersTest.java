@@ -1,11 +1,14 @@
 package dev.rollstream.sim.disorder;
 
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollstream.schemas.avro.Phase;
 import dev.rollstream.sim.agones.Behaviour;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -172,6 +175,26 @@ class CornersTest extends ClosedLoop {
         pass(600);
 
         assertThat(score().lowestReady()).isEqualTo(4 - 1);
+    }
+
+    @Test
+    void newServersThatHaveBeenOrderedAreNotTakenBack() {
+        agones.quirks().setLag(ofMillis(150)).deletionLag(ofSeconds(2));
+        create(Manifest.ofReplicas(11).withBudgets("1", "1"));
+        List<Integer> replicas = new ArrayList<>();
+        world.cluster().sets().listen(change -> {
+            if (change.latest().template().image().equals("v1")) {
+                replicas.add(change.latest().replicas());
+            }
+        });
+
+        release("v1");
+        settle();
+
+        assertThat(replicas).isSorted().endsWith(11);
+        assertThat(simulation.referee().commands())
+                .map(command -> command.getAction().getScaleSet())
+                .noneMatch(scale -> scale != null && scale.getMustLeaveReady() > 0);
     }
 
     @Test
