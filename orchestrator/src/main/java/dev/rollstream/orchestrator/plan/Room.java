@@ -16,22 +16,29 @@ import dev.rollstream.orchestrator.view.Timeline;
 public record Room(int pods, boolean crowded, long lastSpentAt) {
     private static final long REMEASURE_MILLIS = 60_000;
 
-    Room observing(Census census, boolean proven, long startedAt, long now) {
+    Room observing(Census census, boolean proven, Progress.Start start, long now) {
         int placed = census.sum(cohort -> cohort.pods().placed());
         boolean noRoom = census.old().stream().anyMatch(Cohort::lacksRoom)
                 || (proven && census.target().lacksRoom());
-        int most = now >= remeasuresAt(census, startedAt) ? placed : Math.max(pods, placed);
-        return new Room(most, crowded || noRoom, lastSpentAt);
+        // A pod that is terminating will leave its place to one that waits.
+        int kept = now >= remeasuresAt(census, start)
+                ? Math.min(pods, placed + census.sum(cohort -> cohort.pods().terminating()))
+                : pods;
+        return new Room(Math.max(kept, placed), crowded || noRoom, lastSpentAt);
     }
 
     /**
-     * The cluster may have shrunk. It is safe to measure it again when the rollout has waited a while, and all that it
-     * gave up was followed by a new server.
+     * The cluster may have shrunk, or events out of order may have shown one place twice. It is safe to measure it again
+     * when the rollout has waited a while, and either all that it gave up was followed by a new server, or the fleet
+     * still has what it began with.
      */
-    long remeasuresAt(Census census, long startedAt) {
+    long remeasuresAt(Census census, Progress.Start start) {
         long lastUpAt = census.target().form().lastUpAt();
-        return census.target().lacksRoom() && lastSpentAt <= lastUpAt
-                ? Math.max(startedAt, lastUpAt) + REMEASURE_MILLIS
+        boolean nothingLost = lastSpentAt <= lastUpAt
+                || census.sum(cohort -> cohort.pods().placed()) >= start.room()
+                || (start.ready() > 0 && census.all().ready() >= start.ready());
+        return census.target().lacksRoom() && nothingLost
+                ? Math.max(start.at(), Math.max(lastUpAt, lastSpentAt)) + REMEASURE_MILLIS
                 : Timeline.NEVER;
     }
 }

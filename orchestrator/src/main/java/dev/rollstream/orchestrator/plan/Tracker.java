@@ -50,9 +50,7 @@ public final class Tracker {
         Progress progress = situation.progress();
         return LongStream.of(
                         situation.census().changesAt(),
-                        progress.room()
-                                .remeasuresAt(
-                                        situation.census(), progress.start().at()),
+                        progress.room().remeasuresAt(situation.census(), progress.start()),
                         progress.proven() ? 0 : progress.upSince() + spec.minReadyMillis(),
                         progress.targetIsStable() ? 0 : progress.aloneSince() + STABLE_AFTER_MILLIS)
                 .filter(moment -> moment > now)
@@ -103,14 +101,7 @@ public final class Tracker {
                 progress.target(),
                 progress.stable(),
                 progress.start(),
-                fresh
-                        ? progress.room()
-                                .observing(
-                                        situation.census(),
-                                        proven,
-                                        progress.start().at(),
-                                        now)
-                        : progress.room(),
+                fresh ? progress.room().observing(situation.census(), proven, progress.start(), now) : progress.room(),
                 proven,
                 upSince,
                 progress.aloneSince(),

@@ -1,0 +1,53 @@
+package dev.rollstream.orchestrator.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollstream.orchestrator.view.Counts;
+import dev.rollstream.orchestrator.view.PodCounts;
+import dev.rollstream.orchestrator.view.Timeline;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class RoomTest {
+    private static final Progress.Start BEGAN_WITH_THREE = new Progress.Start(1_000, 3, 3);
+    private static final long SPENT_AT = 5_000;
+
+    @Test
+    void aPlaceThatWasCountedTwiceIsForgottenAMinuteAfterTheLastRetirement() {
+        Room room = new Room(4, true, SPENT_AT);
+
+        assertThat(measured(room, oldPods(3, 0), SPENT_AT + 59_999)).isEqualTo(4);
+        assertThat(measured(room, oldPods(3, 0), SPENT_AT + 60_000)).isEqualTo(3);
+    }
+
+    @Test
+    void aPlaceThatWasGivenUpAndLostToAnotherWorkloadStillCounts() {
+        assertThat(measured(new Room(3, true, SPENT_AT), oldPods(2, 0), 3_600_000))
+                .isEqualTo(3);
+    }
+
+    @Test
+    void thePlaceOfATerminatingPodIsNotLost() {
+        Room room = new Room(3, true, 0);
+
+        assertThat(measured(room, oldPods(2, 1), 100_000)).isEqualTo(3);
+        assertThat(measured(room, oldPods(2, 0), 100_000)).isEqualTo(2);
+    }
+
+    private static int measured(Room room, Census census, long now) {
+        return room.observing(census, false, BEGAN_WITH_THREE, now).pods();
+    }
+
+    /** With one pod of the target that has found no node. */
+    private static Census oldPods(int placed, int terminating) {
+        Cohort target = cohort("new", new PodCounts(0, 1, 0, Map.of()));
+        Cohort old = cohort("old", new PodCounts(placed, 0, terminating, Map.of()));
+        return new Census(target, List.of(old), List.of(), Timeline.NEVER);
+    }
+
+    private static Cohort cohort(String revision, PodCounts pods) {
+        return new Cohort(
+                revision, null, Counts.NONE, Counts.NONE, 0, 0, pods, new Cohort.Form(0, 0, 0, 0, false, false, 0));
+    }
+}
