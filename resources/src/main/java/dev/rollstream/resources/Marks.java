@@ -21,7 +21,7 @@ public final class Marks {
     public static final String DISPLACED = "rollstream.dev/displaced-by";
     /** Label, with the value "false", on a held server whose node is draining. */
     public static final String ACCEPTING = "rollstream.dev/accepting";
-    /** Finalizer on a FleetRollout or a NodeRollout. */
+    /** Finalizer on a FleetRollout, a NodeRollout or a set. */
     public static final String CLEANUP = "rollstream.dev/cleanup";
     /** Agones' finalizer on a server, under its present name and its former one. */
     public static final Set<String> AGONES_FINALIZERS = Set.of("agones.dev/controller", "agones.dev");

@@ -62,7 +62,8 @@ public final class Reductions {
                 Marks.label(set, Marks.REVISION),
                 set.replicas(),
                 Marks.annotation(set, Marks.SETTINGS),
-                set.isMarkedForDeletion());
+                set.isMarkedForDeletion(),
+                set.isMarkedForDeletion() && set.hasFinalizer(Marks.CLEANUP) && !set.hasFinalizer("orphan"));
     }
 
     public static ServerState server(GameServer server) {
@@ -76,7 +77,8 @@ public final class Reductions {
                 phase(server),
                 setUid,
                 Marks.annotation(server, Marks.OVERFLOW).equals("true"),
-                !Marks.annotation(server, Marks.DISPLACED).isEmpty());
+                !Marks.annotation(server, Marks.DISPLACED).isEmpty(),
+                phase(server) == ServerPhase.FAILED && server.nodeName().isEmpty());
     }
 
     public static PodState pod(Pod pod) {

@@ -68,7 +68,24 @@ class ReductionsTest {
     })
     void eachOfAgonesStatesHasAPhase(String state, ServerPhase phase) {
         assertThat(Reductions.server(read("status: {state: " + state + "}", GameServer.class)))
-                .isEqualTo(new ServerState("", phase, null, false, false));
+                .isEqualTo(new ServerState("", phase, null, false, false, phase == ServerPhase.FAILED));
+    }
+
+    @Test
+    void aServerThatFailsOnANodeWasNotRefused() {
+        assertThat(Reductions.server(read("status: {state: Unhealthy, nodeName: n}", GameServer.class))
+                        .getRefused())
+                .isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'orphan, rollstream.dev/cleanup', false", "rollstream.dev/cleanup, true", "example.com/backup, false"})
+    void aClosedSetAwaitsItsReleaseOnceTheGarbageCollectorIsDone(String finalizers, boolean awaits) {
+        var set = read(
+                "metadata: {deletionTimestamp: '2026-01-01T00:00:00Z', finalizers: [" + finalizers + "]}",
+                GameServerSet.class);
+
+        assertThat(Reductions.set(set).getAwaitsRelease()).isEqualTo(awaits);
     }
 
     @ParameterizedTest
@@ -84,7 +101,7 @@ class ReductionsTest {
                 status: {state: Allocated, counters: {rooms: {count: 9223372036854775807}}}
                 """.formatted(finalizer), GameServer.class);
 
-        assertThat(Reductions.server(server)).isEqualTo(new ServerState("abc", phase, "set", true, false));
+        assertThat(Reductions.server(server)).isEqualTo(new ServerState("abc", phase, "set", true, false, false));
     }
 
     @ParameterizedTest
@@ -95,7 +112,7 @@ class ReductionsTest {
                 spec: {replicas: %s}
                 """.formatted(written), GameServerSet.class);
 
-        assertThat(Reductions.set(set)).isEqualTo(new SetState(3L, "", replicas, "s", false));
+        assertThat(Reductions.set(set)).isEqualTo(new SetState(3L, "", replicas, "s", false, false));
     }
 
     @Test

@@ -44,6 +44,15 @@ public interface FleetCluster {
     /** Deletes the set and orphans its servers. CONFLICT unless it has this uid. GONE if nothing is left of it. */
     Write<CachedSet> closeSet(RolloutKey key, CachedSet set);
 
+    /** The servers that the set still owns. */
+    List<CachedServer> readOwned(RolloutKey key, CachedSet set);
+
+    /** Takes each server's owner off. CONFLICT unless it still has this version. */
+    List<Write<CachedServer>> orphan(RolloutKey key, List<CachedServer> servers);
+
+    /** Takes rollstream's finalizer off a closing set. GONE unless it has this uid. */
+    Write<CachedSet> releaseSet(RolloutKey key, CachedSet set);
+
     /** Sets each server's state to Shutdown. CONFLICT unless it still has this version. */
     List<Write<CachedServer>> shutDown(RolloutKey key, List<CachedServer> servers);
 

@@ -4,6 +4,7 @@ import dev.rollstream.schemas.avro.ScaleSet;
 import dev.rollstream.schemas.avro.SetRef;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -58,6 +59,9 @@ record SetChanger(Fleet fleet) {
 
     Verdict close(SetRef order) {
         CachedSet set = fleet.set(order.getUid(), 0).orElse(null);
+        if (set != null && set.state().getAwaitsRelease()) {
+            return release(set);
+        }
         if (set == null || !set.isOpen()) {
             return Verdict.unchanged("set " + order.getName() + " is already " + (set == null ? "gone" : "closing"));
         }
@@ -65,6 +69,28 @@ record SetChanger(Fleet fleet) {
         return write.endedIn(Write.Cause.GONE)
                 ? Verdict.unchanged("set " + set.name() + " is already gone")
                 : Verdict.of(write, "close set " + set.name(), "closed set " + set.name() + ", whose servers live on");
+    }
+
+    /**
+     * The garbage collector lists a closing set's servers once, and may take minutes to orphan them. One that Agones
+     * started just too late for that list can be in a match by then, and would be deleted with the set. So our finalizer
+     * holds the set until a live read shows that it owns nothing.
+     */
+    private Verdict release(CachedSet set) {
+        List<CachedServer> owned = fleet.cluster().readOwned(fleet.key(), set);
+        if (!owned.isEmpty()) {
+            List<CachedServer> batch = owned.subList(0, Math.min(owned.size(), Fleet.MOST_WRITES));
+            return Verdict.ofBatch(
+                    fleet.writeServers(batch, fleet.cluster()::orphan),
+                    "orphan",
+                    "orphaned",
+                    "server",
+                    "that set " + set.name() + " still owned");
+        }
+        Write<CachedSet> write = fleet.cluster().releaseSet(fleet.key(), set);
+        return write.endedIn(Write.Cause.GONE)
+                ? Verdict.unchanged("set " + set.name() + " is already gone")
+                : Verdict.of(write, "release set " + set.name(), "let set " + set.name() + " go, as it owns no server");
     }
 
     /** A fleet that is already over its limit may still make a write that starts no server. */

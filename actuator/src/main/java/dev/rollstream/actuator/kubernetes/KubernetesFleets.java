@@ -110,6 +110,21 @@ public final class KubernetesFleets implements FleetCluster {
     }
 
     @Override
+    public List<CachedServer> readOwned(RolloutKey key, CachedSet set) {
+        return serverRequests.readOwned(key, set);
+    }
+
+    @Override
+    public List<Write<CachedServer>> orphan(RolloutKey key, List<CachedServer> servers) {
+        return serverRequests.orphan(key, servers);
+    }
+
+    @Override
+    public Write<CachedSet> releaseSet(RolloutKey key, CachedSet set) {
+        return setRequests.release(key, set);
+    }
+
+    @Override
     public List<Write<CachedServer>> shutDown(RolloutKey key, List<CachedServer> servers) {
         return serverRequests.shutDown(key, servers);
     }

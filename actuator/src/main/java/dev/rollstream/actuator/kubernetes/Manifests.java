@@ -30,6 +30,7 @@ final class Manifests {
         String fleet = rollout.getMetadata().getName();
         ObjectNode set = Request.object().put("apiVersion", "agones.dev/v1").put("kind", "GameServerSet");
         ObjectNode metadata = set.putObject("metadata").put("name", name);
+        metadata.putArray("finalizers").add(Marks.CLEANUP);
         copyMarks(template.path("metadata"), metadata);
         label(set, fleet, revision).put(Marks.FLEET, fleet);
         metadata.withObjectProperty("annotations").put(Marks.SETTINGS, Revisions.ofSettings(rollout));

@@ -20,8 +20,12 @@ record Paths(RolloutKey key) {
         return sets() + "/" + encode(name);
     }
 
+    String servers() {
+        return in("/apis/agones.dev/v1", "gameservers/");
+    }
+
     String server(String name) {
-        return in("/apis/agones.dev/v1", "gameservers/") + encode(name);
+        return servers() + encode(name);
     }
 
     String pod(String name) {

@@ -1,6 +1,7 @@
 package dev.rollstream.actuator.kubernetes;
 
 import dev.rollstream.actuator.fleet.CachedServer;
+import dev.rollstream.actuator.fleet.CachedSet;
 import dev.rollstream.actuator.fleet.Write;
 import dev.rollstream.resources.FleetRollout;
 import dev.rollstream.resources.GameServer;
@@ -32,6 +33,20 @@ record ServerRequests(LiveObjects objects, Counter repairs) {
                 .filter(i -> pods.get(i).provesAbsence())
                 .mapToObj(servers::get)
                 .toList();
+    }
+
+    List<CachedServer> readOwned(RolloutKey key, CachedSet set) {
+        return objects.list(key, new Paths(key).servers())
+                .map(this::cached)
+                .filter(server -> set.uid().equals(server.state().getSetUid()))
+                .toList();
+    }
+
+    List<Write<CachedServer>> orphan(RolloutKey key, List<CachedServer> servers) {
+        return patchEach(
+                key,
+                servers,
+                server -> Request.object().set("metadata", Request.object().putNull("ownerReferences")));
     }
 
     List<Write<CachedServer>> shutDown(RolloutKey key, List<CachedServer> servers) {

@@ -5,6 +5,7 @@ import dev.rollstream.actuator.fleet.CachedSet;
 import dev.rollstream.actuator.fleet.Write;
 import dev.rollstream.resources.FleetRollout;
 import dev.rollstream.resources.GameServerSet;
+import dev.rollstream.resources.Marks;
 import dev.rollstream.resources.Revisions;
 import dev.rollstream.resources.TreeResource;
 import dev.rollstream.schemas.RolloutKey;
@@ -32,15 +33,31 @@ record SetRequests(LiveObjects objects) {
     }
 
     Write<CachedSet> configure(RolloutKey key, CachedRollout rollout, CachedSet set) {
-        GameServerSet live = objects.read(new Paths(key).set(set.name()), GameServerSet.class)
+        return live(key, set).then(live -> {
+            CachedSet fresh = CachedForms.set(live);
+            return sameSpec(key, rollout)
+                    .then(spec -> patch(key, fresh, Manifests.withSettings(JsonPatch.ifUnchanged(fresh), spec, live)));
+        });
+    }
+
+    Write<CachedSet> release(RolloutKey key, CachedSet set) {
+        return live(key, set).then(live -> {
+            List<String> others = live.getFinalizers().stream()
+                    .filter(name -> !name.equals(Marks.CLEANUP))
+                    .toList();
+            long version = CachedForms.set(live).version();
+            return objects.write(
+                            Request.mergePatch(new Paths(key).set(set.name()), version, Manifests.finalizers(others)))
+                    .map(this::cached);
+        });
+    }
+
+    private Write<GameServerSet> live(RolloutKey key, CachedSet set) {
+        return objects.read(new Paths(key).set(set.name()), GameServerSet.class)
                 .filter(found -> set.uid().equals(found.getMetadata().getUid()))
-                .orElse(null);
-        if (live == null) {
-            return Write.notDone(Write.Cause.GONE, "expected the set with uid " + set.uid() + ", and found it gone");
-        }
-        CachedSet fresh = CachedForms.set(live);
-        return sameSpec(key, rollout)
-                .then(spec -> patch(key, fresh, Manifests.withSettings(JsonPatch.ifUnchanged(fresh), spec, live)));
+                .map(Write::done)
+                .orElseGet(() -> Write.notDone(
+                        Write.Cause.GONE, "expected the set with uid " + set.uid() + ", and found it gone"));
     }
 
     Write<CachedSet> close(RolloutKey key, CachedSet set) {

@@ -71,8 +71,8 @@ final class FakeCluster implements FleetCluster {
     }
 
     CachedSet addSet(String name, String revision, int replicas) {
-        CachedSet set =
-                new CachedSet("uid-" + name, name, ++version, new SetState(1L, revision, replicas, "settings", false));
+        CachedSet set = new CachedSet(
+                "uid-" + name, name, ++version, new SetState(1L, revision, replicas, "settings", false, false));
         sets.put(name, set);
         return set;
     }
@@ -93,7 +93,7 @@ final class FakeCluster implements FleetCluster {
     List<String> addServers(int count, String revision, ServerPhase phase, String set) {
         return IntStream.range(0, count)
                 .mapToObj(i -> addServer(
-                        new ServerState(revision, phase, set == null ? null : "uid-" + set, false, false), null))
+                        new ServerState(revision, phase, set == null ? null : "uid-" + set, false, false, false), null))
                 .toList();
     }
 
@@ -229,6 +229,23 @@ final class FakeCluster implements FleetCluster {
     @Override
     public Write<CachedSet> closeSet(RolloutKey key, CachedSet set) {
         return write(true, () -> editSet(set.name(), state -> state.setClosing(true)));
+    }
+
+    @Override
+    public List<CachedServer> readOwned(RolloutKey key, CachedSet set) {
+        return servers.values().stream()
+                .filter(server -> set.uid().equals(server.state().getSetUid()))
+                .toList();
+    }
+
+    @Override
+    public List<Write<CachedServer>> orphan(RolloutKey key, List<CachedServer> batch) {
+        return writeEach(batch, state -> state.setSetUid(null));
+    }
+
+    @Override
+    public Write<CachedSet> releaseSet(RolloutKey key, CachedSet set) {
+        return write(true, () -> sets.remove(set.name()));
     }
 
     @Override

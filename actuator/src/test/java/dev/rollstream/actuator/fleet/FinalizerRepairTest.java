@@ -16,7 +16,8 @@ class FinalizerRepairTest {
     private final FakeCluster cluster = new FakeCluster();
 
     private String deletingFor(int seconds) {
-        return cluster.addServer(new ServerState("old", DELETING, null, false, false), NOW.minusSeconds(seconds));
+        return cluster.addServer(
+                new ServerState("old", DELETING, null, false, false, false), NOW.minusSeconds(seconds));
     }
 
     @Test

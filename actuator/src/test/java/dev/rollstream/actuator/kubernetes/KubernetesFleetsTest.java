@@ -51,9 +51,9 @@ class KubernetesFleetsTest {
             "{'metadata':{'name':'a','uid':'u','resourceVersion':'8','generation':3},'spec':{'replicas':4,'priorities':[]}}";
     private static final String SERVER_JSON =
             "{'metadata':{'name':'s','uid':'v','resourceVersion':'7','finalizers':['agones.dev','studio/backup','agones.dev/controller']}}";
-    private static final CachedSet SET = new CachedSet("u", "a", 8, new SetState(3L, REVISION, 4, "", false));
-    private static final List<CachedServer> SERVERS = List.of(
-            new CachedServer("v", "s", 7, new ServerState(REVISION, ServerPhase.READY, null, false, false), null));
+    private static final CachedSet SET = new CachedSet("u", "a", 8, new SetState(3L, REVISION, 4, "", false, false));
+    private static final List<CachedServer> SERVERS = List.of(new CachedServer(
+            "v", "s", 7, new ServerState(REVISION, ServerPhase.READY, null, false, false, false), null));
 
     private StubApiServer api;
     private FleetCluster cluster;
@@ -84,9 +84,11 @@ class KubernetesFleetsTest {
         String ours = "'rollstream.dev/rollout':'game','rollstream.dev/revision':'" + REVISION + "'";
         JsonNode set = api.last().json();
         assertThat(set.path("metadata"))
-                .isEqualTo(json("{'name':'a','labels':{'mode':'duel','agones.dev/fleet':'game'," + ours
-                        + "},'annotations':{'team':'a&b','rollstream.dev/settings':'"
-                        + rollout.state().getSettings() + "'}}"));
+                .isEqualTo(json(
+                        "{'name':'a','finalizers':['rollstream.dev/cleanup'],'labels':{'mode':'duel','agones.dev/fleet':'game',"
+                                + ours
+                                + "},'annotations':{'team':'a&b','rollstream.dev/settings':'"
+                                + rollout.state().getSettings() + "'}}"));
         assertThat(set.at("/spec/template/metadata/labels")).isEqualTo(json("{'mode':'duel'," + ours + "}"));
         assertThat(set.at("/spec/template/spec/template/metadata/labels")).isEqualTo(json("{" + ours + "}"));
         assertThat(set.at("/spec/allocationOverflow/labels/old").stringValue()).isEqualTo("yes");

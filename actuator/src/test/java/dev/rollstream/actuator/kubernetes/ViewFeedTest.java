@@ -28,7 +28,7 @@ class ViewFeedTest {
                 uid,
                 rollout,
                 version,
-                new CachedSet(uid, uid, version, new SetState(1L, "new", 1, "", false)));
+                new CachedSet(uid, uid, version, new SetState(1L, "new", 1, "", false, false)));
     }
 
     private List<String> setsOf(String rollout) {

@@ -159,7 +159,7 @@ public final class Puppet {
                     .forEach(this::remove);
             for (int i = surplus; i < 0; i++) {
                 String name = set + "-" + version;
-                var server = new ServerState(revision, ServerPhase.BOOTING, set, false, false);
+                var server = new ServerState(revision, ServerPhase.BOOTING, set, false, false, false);
                 var pod = new PodState(
                         revision, true, false, false, revision.equals(NEVER_BOOTS) ? "ImagePullBackOff" : null);
                 put(
@@ -190,7 +190,7 @@ public final class Puppet {
         long before = version;
         if (action.getOpenSet() != null) {
             OpenSet open = action.getOpenSet();
-            var set = new SetState(1L, open.getRevision(), open.getReplicas(), spec().getSettings(), false);
+            var set = new SetState(1L, open.getRevision(), open.getReplicas(), spec().getSettings(), false, false);
             put(
                     ObjectKind.SET,
                     "game-" + open.getRevision(),

@@ -17,7 +17,12 @@ public final class Sightings {
 
     public static Seen<Reduced> server(String uid, String rollout, long version, ServerPhase phase) {
         return new Seen<>(
-                uid, "games", uid, rollout, version, Reduced.of(new ServerState("r", phase, null, false, false)));
+                uid,
+                "games",
+                uid,
+                rollout,
+                version,
+                Reduced.of(new ServerState("r", phase, null, false, false, false)));
     }
 
     static Seen<Reduced> pod(String uid, String rollout, long version, String node) {

@@ -11,11 +11,13 @@ import dev.rollstream.schemas.avro.CommandResult;
 import dev.rollstream.schemas.avro.Observation;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -39,6 +41,9 @@ public final class Engine {
 
     /** A cluster is missing here until its freshness is known, and nothing is decided for it meanwhile. */
     private final Map<String, Boolean> freshness = new TreeMap<>();
+
+    /** Rollouts that cannot be decided for. Their partition sends no pulse, so that the lifeline keeps their buffers. */
+    private final Set<RolloutKey> failing = new HashSet<>();
 
     private long nextPulseAt;
 
@@ -94,7 +99,9 @@ public final class Engine {
         if (now >= nextPulseAt) {
             nextPulseAt = now + PULSE_INTERVAL_MILLIS;
             for (String cluster : heartbeats.keySet()) {
-                if (reviewFreshness(cluster, now)) {
+                if (reviewFreshness(cluster, now)
+                        && failing.stream()
+                                .noneMatch(key -> key.isFleet() && key.cluster().equals(cluster))) {
                     outputs.pulse(cluster);
                 }
             }
@@ -152,9 +159,11 @@ public final class Engine {
     }
 
     private Optional<Course.Turn> attempt(Rollout rollout, long now) {
+        failing.remove(rollout.key());
         try {
             return Optional.of(rollout.course().decide(now));
         } catch (RuntimeException e) {
+            failing.add(rollout.key());
             outputs.failure(rollout.key(), e);
             return Optional.empty();
         }

@@ -133,7 +133,10 @@ final class Narrator {
     private static String cause(Cohort cohort) {
         List<String> causes = new ArrayList<>();
         cohort.pods().commonestWait().ifPresent(causes::add);
-        if (cohort.lacksRoom()) {
+        if (cohort.form().refusedLately()) {
+            causes.add("pods are refused: check quotas, admission policies and free ports");
+        }
+        if (cohort.pods().unschedulable() > 0) {
             causes.add(cohort.pods().unschedulable() + " Unschedulable");
         }
         return causes.isEmpty() ? "" : " (" + String.join(", ", causes) + ")";

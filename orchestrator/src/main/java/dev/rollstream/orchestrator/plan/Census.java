@@ -18,9 +18,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param old every other revision
  * @param twins open sets of a revision that already has one; their servers count as loose
+ * @param orphaned closed sets that only rollstream's finalizer still holds
  * @param changesAt when the passing of time alone will next change a figure
  */
-public record Census(Cohort target, List<Cohort> old, List<ServerSet> twins, long changesAt) {
+public record Census(Cohort target, List<Cohort> old, List<ServerSet> twins, List<ServerSet> orphaned, long changesAt) {
     public static Census of(View view, String target, long now) {
         Pace targetPace = Pace.of(view, target);
         Cohort targetCohort = cohort(view, view.revision(target), targetPace, targetPace, now);
@@ -36,7 +37,12 @@ public record Census(Cohort target, List<Cohort> old, List<ServerSet> twins, lon
         List<ServerSet> twins = view.sets().stream()
                 .filter(set -> !set.closing() && !set.equals(openSet(view, set.revision())))
                 .toList();
-        return new Census(targetCohort, old, twins, changesAt);
+        return new Census(
+                targetCohort,
+                old,
+                twins,
+                view.sets().stream().filter(ServerSet::awaitsRelease).toList(),
+                changesAt);
     }
 
     public List<Cohort> cohorts() {
@@ -123,6 +129,7 @@ public record Census(Cohort target, List<Cohort> old, List<ServerSet> twins, lon
                 history.crashed().estimateAfter(now - pace.grudgeMillis()),
                 isWithin(history.lastFailureAt(), pace.grudgeMillis(), now),
                 isWithin(history.lastUpAt(), pace.patienceMillis(), now),
+                isWithin(history.lastRefusedAt(), pace.grudgeMillis(), now),
                 history.lastUpAt());
     }
 
@@ -139,6 +146,7 @@ public record Census(Cohort target, List<Cohort> old, List<ServerSet> twins, lon
                         history.taken().nextToAge(targetPace.refillMillis(), now),
                         history.crashed().nextToAge(pace.grudgeMillis(), now),
                         history.lastFailureAt() + pace.grudgeMillis(),
+                        history.lastRefusedAt() + pace.grudgeMillis(),
                         history.lastUpAt() + pace.patienceMillis())
                 .filter(moment -> moment > now)
                 .min()

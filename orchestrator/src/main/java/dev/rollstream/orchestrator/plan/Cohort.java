@@ -33,9 +33,17 @@ public record Cohort(
      * @param crashed crashed lately, after they had come up
      * @param failedLately whether any has lately crashed or failed to boot
      * @param upLately whether any has come up within two boot times
+     * @param refusedLately whether any has lately failed without getting a node, as under a full quota
      */
     public record Form(
-            int young, int lingering, int taken, int crashed, boolean failedLately, boolean upLately, long lastUpAt) {}
+            int young,
+            int lingering,
+            int taken,
+            int crashed,
+            boolean failedLately,
+            boolean upLately,
+            boolean refusedLately,
+            long lastUpAt) {}
 
     public Counts all() {
         return inSet.plus(loose);
@@ -80,6 +88,6 @@ public record Cohort(
     }
 
     public boolean lacksRoom() {
-        return pods.unschedulable() > 0;
+        return pods.unschedulable() > 0 || form.refusedLately();
     }
 }

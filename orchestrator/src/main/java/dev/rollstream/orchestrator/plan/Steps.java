@@ -16,6 +16,7 @@ final class Steps {
     Steps(Census census) {
         readyLeft = census.sum(Cohort::safeReady);
         census.twins().forEach(twin -> close(twin, "another set already serves " + twin.revision()));
+        census.orphaned().forEach(set -> close(set, "the garbage collector is done with it"));
         for (Cohort cohort : census.cohorts()) {
             if (cohort.loose().failed() > 0) {
                 add(

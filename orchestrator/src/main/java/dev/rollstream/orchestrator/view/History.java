@@ -10,6 +10,7 @@ package dev.rollstream.orchestrator.view;
  * @param bootMillis a moving average of the time to get Ready, or 0 until one has
  * @param lastUpAt when a server last came up, or 0
  * @param lastFailureAt when one last crashed or failed to boot, or 0
+ * @param lastRefusedAt when one last failed without getting a node, or 0
  */
 public record History(
         Timeline unready,
@@ -18,9 +19,10 @@ public record History(
         Timeline crashed,
         long bootMillis,
         long lastUpAt,
-        long lastFailureAt) {
+        long lastFailureAt,
+        long lastRefusedAt) {
     public static final History NONE =
-            new History(Timeline.EMPTY, Timeline.EMPTY, Timeline.EMPTY, Timeline.EMPTY, 0, 0, 0);
+            new History(Timeline.EMPTY, Timeline.EMPTY, Timeline.EMPTY, Timeline.EMPTY, 0, 0, 0, 0);
 
     private static final long MEMORY_MILLIS = 3_600_000;
 
@@ -55,7 +57,8 @@ public record History(
                 crash ? crashed.forgettingBefore(at - MEMORY_MILLIS).plus(at) : crashed,
                 cameUp ? averagedWith(Math.max(1, at - before.since())) : bootMillis,
                 cameUp ? Math.max(lastUpAt, at) : lastUpAt,
-                failure ? Math.max(lastFailureAt, at) : lastFailureAt);
+                failure ? Math.max(lastFailureAt, at) : lastFailureAt,
+                after.refused() ? Math.max(lastRefusedAt, at) : lastRefusedAt);
     }
 
     private long averagedWith(long sampleMillis) {
@@ -63,6 +66,6 @@ public record History(
     }
 
     private History withPresent(Timeline nextUnready, Timeline nextReady) {
-        return new History(nextUnready, nextReady, taken, crashed, bootMillis, lastUpAt, lastFailureAt);
+        return new History(nextUnready, nextReady, taken, crashed, bootMillis, lastUpAt, lastFailureAt, lastRefusedAt);
     }
 }

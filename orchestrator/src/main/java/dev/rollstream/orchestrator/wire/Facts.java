@@ -83,10 +83,21 @@ public final class Facts {
         if (fact instanceof Server server) {
             ServerPhase phase = ServerPhase.valueOf(server.stage().name());
             state.setServer(new ServerState(
-                    server.revision(), phase, server.setUid(), server.overflowMarked(), server.displaced()));
+                    server.revision(),
+                    phase,
+                    server.setUid(),
+                    server.overflowMarked(),
+                    server.displaced(),
+                    server.refused()));
             return new KnownObject("", "", state, server.since());
         } else if (fact instanceof ServerSet set) {
-            state.setSet(new SetState(set.generation(), set.revision(), set.replicas(), set.settings(), set.closing()));
+            state.setSet(new SetState(
+                    set.generation(),
+                    set.revision(),
+                    set.replicas(),
+                    set.settings(),
+                    set.closing(),
+                    set.awaitsRelease()));
             return new KnownObject(set.uid(), set.name(), state, 0L);
         } else if (fact instanceof FleetSpec spec) {
             state.setFleetRollout(specToAvro(spec));
@@ -129,6 +140,7 @@ public final class Facts {
                     server.getSetUid(),
                     server.getOverflowMarked(),
                     server.getDisplaced(),
+                    server.getRefused(),
                     since);
         } else if (pod != null) {
             return new Pod(
@@ -145,7 +157,8 @@ public final class Facts {
                     set.getRevision(),
                     set.getReplicas(),
                     set.getSettings(),
-                    set.getClosing());
+                    set.getClosing(),
+                    set.getAwaitsRelease());
         } else if (rollout != null) {
             return spec(uid, rollout);
         } else if (node != null) {

@@ -35,7 +35,8 @@ final class RevisionSummaries {
                 spans(history.crashed()),
                 history.bootMillis(),
                 history.lastUpAt(),
-                history.lastFailureAt());
+                history.lastFailureAt(),
+                history.lastRefusedAt());
     }
 
     static Revision fromAvro(RevisionSummary stored) {
@@ -57,7 +58,8 @@ final class RevisionSummaries {
                         timeline(stored.getCrashed()),
                         stored.getBootMillis(),
                         stored.getLastUpAt(),
-                        stored.getLastFailureAt()));
+                        stored.getLastFailureAt(),
+                        stored.getLastRefusedAt()));
     }
 
     private static ServerCounts countsToAvro(Counts counts) {

@@ -98,7 +98,7 @@ class AuditTest {
                 "uid",
                 "set",
                 ObjectState.newBuilder()
-                        .setSet(new SetState(1L, "v1", 10, "", false))
+                        .setSet(new SetState(1L, "v1", 10, "", false, false))
                         .build(),
                 0L);
         add(entry -> entry.setChange(new ObjectChange("set", set, null)));
@@ -212,7 +212,7 @@ class AuditTest {
                 "",
                 "",
                 ObjectState.newBuilder()
-                        .setServer(new ServerState("v1", phase, null, false, false))
+                        .setServer(new ServerState("v1", phase, null, false, false, false))
                         .build(),
                 0L);
     }

@@ -30,6 +30,18 @@ class LedgerTest {
     }
 
     @Test
+    void aServerThatAsksToBeReadyAgainAfterAMatchIsNotBooting() {
+        admit(change("a", 1, Stage.ALLOCATED), change("a", 2, Stage.BOOTING));
+        assertThat(stages()).isEqualTo(Map.of("a", Stage.ALLOCATED));
+
+        admit(change("a", 3, Stage.READY));
+
+        Summary summary = changes.stream().reduce(Summary.EMPTY, Summary::fold, (a, b) -> b);
+        assertThat(summary.view().ready()).isEqualTo(1);
+        assertThat(summary.view().revision("r").history().bootMillis()).isZero();
+    }
+
+    @Test
     void aDeletedServerIsNotBroughtBackByALateEvent() {
         admit(change("a", 2, null), change("a", 1, Stage.READY), change("a", 2, Stage.READY));
 
@@ -109,7 +121,8 @@ class LedgerTest {
                     uids.isEmpty() || random.nextInt(3) == 0 ? "s" + version : uids.get(random.nextInt(uids.size()));
             Stage stage = truth.containsKey(uid) && random.nextInt(3) == 0
                     ? null
-                    : List.of(Stage.values()).get(random.nextInt(5));
+                    : List.of(Stage.STARTING, Stage.READY, Stage.RESERVED, Stage.ALLOCATED, Stage.FAILED)
+                            .get(random.nextInt(5));
             Sighting change = change(uid, version, stage);
             truth.compute(uid, (id, item) -> stage == null ? null : change.item());
             if (version > lastSnapshot || random.nextInt(3) > 0) {
@@ -141,7 +154,7 @@ class LedgerTest {
     }
 
     private static Sighting change(String uid, long version, Stage stage) {
-        Server server = stage == null ? null : new Server("r", stage, null, false, false, 0);
+        Server server = stage == null ? null : new Server("r", stage, null, false, false, false, 0);
         return new Sighting(0, Kind.SERVER, new Sighting.Item(uid, uid, version, server), null);
     }
 

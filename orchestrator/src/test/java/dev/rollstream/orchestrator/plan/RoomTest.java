@@ -43,11 +43,18 @@ class RoomTest {
     private static Census oldPods(int placed, int terminating) {
         Cohort target = cohort("new", new PodCounts(0, 1, 0, Map.of()));
         Cohort old = cohort("old", new PodCounts(placed, 0, terminating, Map.of()));
-        return new Census(target, List.of(old), List.of(), Timeline.NEVER);
+        return new Census(target, List.of(old), List.of(), List.of(), Timeline.NEVER);
     }
 
     private static Cohort cohort(String revision, PodCounts pods) {
         return new Cohort(
-                revision, null, Counts.NONE, Counts.NONE, 0, 0, pods, new Cohort.Form(0, 0, 0, 0, false, false, 0));
+                revision,
+                null,
+                Counts.NONE,
+                Counts.NONE,
+                0,
+                0,
+                pods,
+                new Cohort.Form(0, 0, 0, 0, false, false, false, 0));
     }
 }

@@ -149,7 +149,7 @@ class RolloutTopologyTest {
     private void addReadyServers(int from, int to) {
         for (int number = from; number < to; number++) {
             ObjectState state = new ObjectState();
-            state.setServer(new ServerState("r1", ServerPhase.READY, "set", false, false));
+            state.setServer(new ServerState("r1", ServerPhase.READY, "set", false, false, false));
             topology.change(GAME, SERVER, "server-" + number, state);
             topology.pass(number < 100 || number % 10 == 0 ? 1 : 0, List.of());
         }

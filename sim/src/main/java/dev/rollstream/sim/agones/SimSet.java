@@ -17,8 +17,16 @@ public record SimSet(
         String settings,
         boolean overflow,
         boolean closing,
+        Hold hold,
         Status status)
         implements Stored {
+
+    /** Whether a finalizer of its maker's keeps it once the garbage collector has orphaned its servers. */
+    public enum Hold {
+        NONE,
+        FINALIZER,
+        ONLY_THE_FINALIZER
+    }
 
     /** What Agones last reported of it. */
     public record Status(int replicas, int ready, int reserved, int allocated) {
@@ -37,19 +45,28 @@ public record SimSet(
                 settings,
                 overflow,
                 closing,
+                hold,
                 status);
     }
 
+    public SimSet withHold(Hold hold) {
+        return new SimSet(
+                name, uid, version, generation, template, replicas, settings, overflow, closing, hold, status);
+    }
+
     public SimSet withStatus(Status status) {
-        return new SimSet(name, uid, version, generation, template, replicas, settings, overflow, closing, status);
+        return new SimSet(
+                name, uid, version, generation, template, replicas, settings, overflow, closing, hold, status);
     }
 
     /** Kubernetes counts a deletion timestamp as a new generation. */
     public SimSet closed() {
-        return new SimSet(name, uid, version, generation + 1, template, replicas, settings, overflow, true, status);
+        return new SimSet(
+                name, uid, version, generation + 1, template, replicas, settings, overflow, true, hold, status);
     }
 
     public SimSet stamped(String uid, long version) {
-        return new SimSet(name, uid, version, generation, template, replicas, settings, overflow, closing, status);
+        return new SimSet(
+                name, uid, version, generation, template, replicas, settings, overflow, closing, hold, status);
     }
 }

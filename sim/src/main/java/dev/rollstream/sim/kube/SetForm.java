@@ -28,6 +28,7 @@ final class SetForm implements Form<SimSet> {
                 !overflow.path("labels").isEmpty()
                         || !overflow.path("annotations").isEmpty(),
                 Metadata.deleting(json),
+                SimSet.Hold.NONE,
                 new SimSet.Status(
                         status.path("replicas").asInt(0),
                         status.path("readyReplicas").asInt(0),

@@ -5,7 +5,9 @@ import dev.rollstream.sim.agones.SimServer;
 import dev.rollstream.sim.agones.SimSet;
 import dev.rollstream.sim.agones.World;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -14,8 +16,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Kubernetes' garbage collector, for sets. It strips a closing set's servers of their owner, a few at a time, and then
- * lets the set go. A server whose owner is gone is deleted, match or not.
+ * Kubernetes' garbage collector, for sets. It lists a closing set's servers once, strips them of their owner a few at a
+ * time, and then lets the set go. A server whose owner is gone is deleted, match or not.
  */
 final class GarbageCollector {
     private final World world;
@@ -44,7 +46,8 @@ final class GarbageCollector {
             owners.remove(set.uid());
             collectLater(set.uid());
         } else if (set.closing() && !before.closing()) {
-            world.timeline().after(interval, () -> orphan(set));
+            Deque<SimServer> listed = new ArrayDeque<>(dependentsOf(set.uid()));
+            world.timeline().after(interval, () -> orphan(set, listed));
         }
     }
 
@@ -65,17 +68,19 @@ final class GarbageCollector {
         }
     }
 
-    private void orphan(SimSet set) {
+    private void orphan(SimSet set, Deque<SimServer> listed) {
         if (!owners.contains(set.uid())) {
             return;
         }
-        for (SimServer server : dependentsOf(set.uid()).stream().limit(batch).toList()) {
-            world.servers().update(server, found -> true, SimServer::orphaned);
+        for (int stripped = 0; stripped < batch && !listed.isEmpty(); stripped++) {
+            world.servers().update(listed.remove(), found -> found.setUid() != null, SimServer::orphaned);
         }
-        if (dependentsOf(set.uid()).isEmpty()) {
+        if (!listed.isEmpty()) {
+            world.timeline().after(interval, () -> orphan(set, listed));
+        } else if (set.hold() == SimSet.Hold.NONE) {
             world.sets().deleteNow(set);
         } else {
-            world.timeline().after(interval, () -> orphan(set));
+            world.sets().update(set, found -> true, found -> found.withHold(SimSet.Hold.ONLY_THE_FINALIZER));
         }
     }
 

@@ -140,14 +140,20 @@ public final class VirtualCluster {
     }
 
     public Write createSet(String name, Template template, int replicas) {
-        return createSet(name, template, replicas, "", false);
+        return createSet(name, template, replicas, "", false, SimSet.Hold.NONE);
     }
 
+    /** With a finalizer, as the actuator makes them. */
     public Write createSet(String name, Template template, int replicas, String settings, boolean overflow) {
+        return createSet(name, template, replicas, settings, overflow, SimSet.Hold.FINALIZER);
+    }
+
+    private Write createSet(
+            String name, Template template, int replicas, String settings, boolean overflow, SimSet.Hold hold) {
         if (replicas < 0 || refusals.containsKey(template.image())) {
             return Write.REFUSED;
         }
-        var set = new SimSet(name, "", 0, 1, template, replicas, settings, overflow, false, SimSet.Status.EMPTY);
+        var set = new SimSet(name, "", 0, 1, template, replicas, settings, overflow, false, hold, SimSet.Status.EMPTY);
         return sets.create(set) ? Write.DONE : Write.CONFLICT;
     }
 
@@ -169,6 +175,11 @@ public final class VirtualCluster {
     /** Deletes with propagationPolicy=Orphan. */
     public Write closeSet(SimSet seen) {
         return write(sets, seen, set -> true, set -> set.closing() ? set : set.closed());
+    }
+
+    /** Only at the version that was seen. */
+    public Write orphan(SimServer seen) {
+        return write(servers, seen, server -> server.version() == seen.version(), SimServer::orphaned);
     }
 
     /** Deletes with any other policy, which takes the set's matches with it. */

@@ -6,10 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollstream.schemas.avro.Phase;
 import dev.rollstream.sim.agones.Behaviour;
+import dev.rollstream.sim.agones.SimServer;
+import dev.rollstream.sim.agones.SimSet;
+import dev.rollstream.sim.agones.Stage;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
 /** Inputs on which a simpler rule sticks, or empties the buffer. */
@@ -64,6 +68,35 @@ class CornersTest extends ClosedLoop {
 
         assertThat(status().getFleet().getStableRevision()).isEqualTo("v0");
         assertThat(openImages()).contains("v0");
+    }
+
+    @Test
+    void aMatchOnAServerThatTheGarbageCollectorMissedOutlivesItsSet() {
+        agones.quirks().deletionLag(ofSeconds(2));
+        world.cluster().setCollectorPace(1, ofSeconds(2));
+        create(Manifest.ofReplicas(40).withBudgets("1", "1"));
+        allocate(20);
+        release("v1");
+        await(() -> sets().stream().anyMatch(SimSet::closing), 60);
+        Set<String> listed = new HashSet<>();
+        world.cluster().servers().list().forEach(server -> listed.add(server.uid()));
+
+        players.endMatches(1);
+        Predicate<SimServer> missed = server -> !listed.contains(server.uid())
+                && server.stage() == Stage.SCHEDULED
+                && server.template().image().equals("v0");
+        await(() -> world.cluster().servers().list().stream().anyMatch(missed), 5);
+        SimServer late = world.cluster().servers().list().stream()
+                .filter(missed)
+                .findFirst()
+                .orElseThrow();
+        world.cluster().servers().update(late, found -> true, found -> found.withState(Stage.READY));
+        assertThat(players.allocate(now(late))).isTrue();
+        await(() -> sets().size() == 1, 300);
+        pass(10);
+
+        assertThat(now(late).stage()).isEqualTo(Stage.ALLOCATED);
+        assertThat(now(late).setUid()).isNull();
     }
 
     @Test

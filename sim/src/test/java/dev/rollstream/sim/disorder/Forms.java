@@ -43,7 +43,13 @@ final class Forms {
     }
 
     static SetState state(SimSet set) {
-        return new SetState(set.generation(), set.template().revision(), set.replicas(), set.settings(), set.closing());
+        return new SetState(
+                set.generation(),
+                set.template().revision(),
+                set.replicas(),
+                set.settings(),
+                set.closing(),
+                set.hold() == SimSet.Hold.ONLY_THE_FINALIZER);
     }
 
     static ServerState state(SimServer server) {
@@ -62,6 +68,7 @@ final class Forms {
                 phase,
                 server.setUid(),
                 server.overflow() == SimServer.Overflow.BY_ROLLSTREAM,
+                false,
                 false);
     }
 

@@ -131,6 +131,28 @@ final class VirtualFleets implements FleetCluster {
     }
 
     @Override
+    public List<CachedServer> readOwned(RolloutKey key, CachedSet set) {
+        return cluster.servers().list().stream()
+                .filter(server -> set.uid().equals(server.setUid()))
+                .map(Forms::cached)
+                .toList();
+    }
+
+    @Override
+    public List<Write<CachedServer>> orphan(RolloutKey key, List<CachedServer> servers) {
+        return writeServers(servers, cluster::orphan);
+    }
+
+    @Override
+    public Write<CachedSet> releaseSet(RolloutKey key, CachedSet set) {
+        return network.send(() -> checked(live(cluster.sets(), set.name(), set), live -> true)
+                .map(live -> {
+                    cluster.deleteSetAndServers(live);
+                    return Forms.cached(live);
+                }));
+    }
+
+    @Override
     public List<Write<CachedServer>> shutDown(RolloutKey key, List<CachedServer> servers) {
         if (servers.get(0).state().getPhase() == ServerPhase.READY
                 && world.faults().strikes(Fault.PLAYER_RACED_A_WRITE)) {

@@ -1,0 +1,91 @@
+package dev.rollstream.orchestrator.fleet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollstream.orchestrator.plan.Action;
+import dev.rollstream.orchestrator.view.Amount;
+import dev.rollstream.orchestrator.view.Fact;
+import dev.rollstream.orchestrator.view.FleetSpec;
+import dev.rollstream.orchestrator.view.Kind;
+import dev.rollstream.orchestrator.view.Server;
+import dev.rollstream.orchestrator.view.ServerSet;
+import dev.rollstream.orchestrator.view.Sizing;
+import dev.rollstream.orchestrator.view.Stage;
+import dev.rollstream.orchestrator.view.Strategy;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class DeciderTest {
+    private static final long NOW = 1_000_000;
+
+    private Summary summary = Summary.EMPTY;
+
+    @Test
+    void aFullQuotaIsALackOfRoomAndTheMessageSaysWhatToCheck() {
+        servingEightOfOld();
+        Server starting = new Server("new", Stage.STARTING, "new-set", false, false, false, NOW);
+        change(null, starting);
+        assertThat(shrinks()).isEmpty();
+
+        change(starting, new Server("new", Stage.FAILED, "new-set", false, false, true, NOW));
+
+        assertThat(shrinks()).extracting(Action.Shrink::replicas).containsExactly(6);
+        assertThat(Decider.decide(summary, NOW)
+                        .next()
+                        .memory()
+                        .published()
+                        .status()
+                        .message())
+                .contains("quotas");
+    }
+
+    @Test
+    void aServerThatFailsOnItsNodeCostsTheOldVersionNothing() {
+        servingEightOfOld();
+        Server booting = new Server("new", Stage.BOOTING, "new-set", false, false, false, NOW);
+        change(null, booting);
+
+        change(booting, new Server("new", Stage.FAILED, "new-set", false, false, false, NOW));
+
+        assertThat(shrinks()).isEmpty();
+    }
+
+    private void servingEightOfOld() {
+        Kind.ESSENTIAL.forEach(kind -> summary = summary.fold(new Input.Synced(NOW, kind, true)));
+        summary = summary.fold(new Input.Freshness(NOW, true));
+        var quarters = new Strategy.RollingUpdate(Amount.percent(25), Amount.percent(25));
+        change(
+                null,
+                new FleetSpec(
+                        "uid",
+                        2,
+                        "new",
+                        List.of(),
+                        new Sizing.Fixed(8),
+                        quarters,
+                        0,
+                        "",
+                        false,
+                        true,
+                        false,
+                        null,
+                        null));
+        change(null, new ServerSet("old-set", "old-set", 1, "old", 8, "", false, false));
+        change(null, new ServerSet("new-set", "new-set", 1, "new", 2, "", false, false));
+        for (int server = 0; server < 8; server++) {
+            change(null, new Server("old", Stage.READY, "old-set", false, false, false, 1));
+        }
+    }
+
+    private void change(Fact before, Fact after) {
+        summary = summary.fold(new Input.Changed(NOW, "object", before, after));
+    }
+
+    private List<Action.Shrink> shrinks() {
+        return Decider.decide(summary, NOW).instructions().stream()
+                .map(instruction -> instruction.step().action())
+                .filter(Action.Shrink.class::isInstance)
+                .map(Action.Shrink.class::cast)
+                .toList();
+    }
+}
