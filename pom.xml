@@ -353,5 +353,22 @@
         </plugins>
       </build>
     </profile>
+    <!-- The tests of real faults in place of all others. They need a control plane on PATH: see .ci/faults. -->
+    <profile>
+      <id>faults</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/faults/*IT.java</include>
+              </includes>
+              <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

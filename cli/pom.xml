@@ -12,6 +12,12 @@
   <artifactId>rollstream-cli</artifactId>
   <description>The rollstream command, with the embedded broker and registry.</description>
 
+  <properties>
+    <!-- These tests mostly start servers and wait: the optimising compiler never pays, and a second JVM does. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.rollstream</groupId>
@@ -139,6 +145,13 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- The fault tests share one control plane. -->
+    <profile>
+      <id>faults</id>
+      <properties>
+        <forkCount>1</forkCount>
+      </properties>
     </profile>
   </profiles>
 </project>

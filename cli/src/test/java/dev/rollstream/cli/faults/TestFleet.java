@@ -1,0 +1,186 @@
+package dev.rollstream.cli.faults;
+
+import static dev.rollstream.cli.faults.Program.WAIT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollstream.resources.FleetRollout;
+import dev.rollstream.resources.GameServer;
+import dev.rollstream.resources.GameServerSet;
+import dev.rollstream.resources.Marks;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.Topic;
+import dev.rollstream.schemas.avro.Phase;
+import dev.rollstream.sim.agones.Stage;
+import dev.rollstream.sim.kube.LiveFleet;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.List;
+import java.util.Optional;
+
+/** One test's FleetRollout. Its checks read the API server, and take nothing from rollstream on trust. */
+final class TestFleet {
+    static final String OLD = "game:1";
+    static final String NEW = "game:2";
+
+    final RolloutKey key;
+    final LiveFleet players;
+
+    private final Rig rig;
+    private final KubernetesClient client;
+
+    /** {@code fields} are those of its spec, but for the template. */
+    TestFleet(Rig rig, String name, String fields) {
+        this.rig = rig;
+        client = rig.cluster.client;
+        key = RolloutKey.fleet("default", "default", name);
+        players = rig.agones.fleet("default", name);
+        client.resource("""
+                        apiVersion: rollstream.dev/v1
+                        kind: FleetRollout
+                        metadata: {name: %s, namespace: default}
+                        spec: {%s, template: {spec: {template: {spec: {containers: [{name: game, image: "%s"}]}}}}}
+                        """.formatted(name, fields, OLD)).create();
+    }
+
+    /** Waits for its first servers, and starts matches on some. */
+    void fill(int ready, int matches) {
+        awaitSettled(Phase.Complete, OLD, ready, List.of());
+        startMatches(matches);
+    }
+
+    void startMatches(int matches) {
+        assertThat(players.allocate(matches)).as("players served").isEqualTo(matches);
+    }
+
+    /** Releases the new image, and returns when its set has taken over and old servers are being retired. */
+    void rollHalfway() {
+        int oldReady = players.count(Stage.READY, OLD);
+        players.startScoring(NEW);
+        patch("""
+                [{"op": "replace", "path": "/spec/template/spec/template/spec/containers/0/image", "value": "%s"}]
+                """.formatted(NEW));
+        WAIT.alias("the rollout gets under way")
+                .until(() -> players.count(Stage.READY, NEW) > 0 && players.count(Stage.READY, OLD) < oldReady);
+    }
+
+    void assertStillRolling() {
+        assertThat(players.count(Stage.READY, OLD))
+                .as("old Ready servers when the fault struck")
+                .isPositive();
+    }
+
+    /** Waits until there are just these matches and Ready servers, one set, and a status and a state that say so. */
+    void awaitSettled(Phase phase, String image, int ready, List<String> matches) {
+        WAIT.untilAsserted(() -> {
+            FleetRollout rollout = resource().get();
+            List<GameServer> servers = list(GameServer.class);
+            assertThat(matchesAmong(servers)).as("matches").containsExactlyInAnyOrderElementsOf(matches);
+            assertThat(servers.stream().filter(server -> !isMatch(server)).map(TestFleet::describe))
+                    .as("other servers, with the status %s", rollout.status())
+                    .hasSize(ready)
+                    .containsOnly("Ready " + image);
+            assertThat(sets()).as("sets").hasSize(1);
+            assertThat(rollout.status().path("phase").asString()).isEqualTo(phase.name());
+            assertThat(rollout.status().path("observedGeneration").asLong(0)).isEqualTo(rollout.generation());
+            assertThat(rollout.status().path("readyReplicas").asInt(0)).isEqualTo(ready);
+        });
+        WAIT.untilAsserted(() -> assertThat(rig.topics.values(Topic.STATE, key))
+                .last()
+                .satisfies(state -> {
+                    assertThat(state.getPhase()).isEqualTo(phase);
+                    assertThat(state.getFresh()).isTrue();
+                    assertThat(state.getFleet().getReadyReplicas()).isEqualTo(ready);
+                }));
+        assertNoMatchKilled();
+    }
+
+    /**
+     * For a deleted rollout: waits until only these matches are left, ends them, and waits until nothing is. Then its
+     * whole journal must replay.
+     */
+    void awaitWoundDown(List<String> matches) {
+        WAIT.untilAsserted(() -> assertThat(list(GameServer.class))
+                .allMatch(TestFleet::isMatch)
+                .extracting(server -> server.getMetadata().getName())
+                .containsExactlyInAnyOrderElementsOf(matches));
+        players.endMatches();
+        WAIT.untilAsserted(() -> {
+            assertThat(resource().get()).as("the resource").isNull();
+            assertThat(sets()).isEmpty();
+            assertThat(list(GameServer.class)).isEmpty();
+            assertThat(rig.topics.read(Topic.STATE, key))
+                    .last()
+                    .as("the last state")
+                    .isEqualTo(Optional.empty());
+        });
+        assertNoMatchKilled();
+        assertThat(rig.pipeline.read("replay", key.name())).anyMatch(line -> line.contains("No difference"));
+    }
+
+    /** The names of its Allocated servers. */
+    List<String> matches() {
+        return matchesAmong(list(GameServer.class));
+    }
+
+    List<GameServerSet> sets() {
+        return list(GameServerSet.class);
+    }
+
+    /** Deletes Ready servers, as someone might with kubectl. */
+    void deleteReadyServers(int count) {
+        List<GameServer> victims = list(GameServer.class).stream()
+                .filter(server -> describe(server).startsWith("Ready"))
+                .limit(count)
+                .toList();
+        assertThat(victims)
+                .hasSize(count)
+                .allSatisfy(server -> client.resource(server).delete());
+    }
+
+    void delete() {
+        assertThat(resource().delete()).hasSize(1);
+    }
+
+    void forceFinalizerOff() {
+        patch("[{\"op\": \"remove\", \"path\": \"/metadata/finalizers\"}]");
+        assertThat(resource().get()).isNull();
+    }
+
+    private void assertNoMatchKilled() {
+        assertThat(players.score().killedMatches()).as("matches killed").isZero();
+    }
+
+    private void patch(String operations) {
+        resource().patch(PatchContext.of(PatchType.JSON), operations);
+    }
+
+    private Resource<FleetRollout> resource() {
+        return client.resources(FleetRollout.class).withName(key.name());
+    }
+
+    private <R extends HasMetadata> List<R> list(Class<R> type) {
+        return client.resources(type)
+                .withLabel(Marks.ROLLOUT, key.name())
+                .list()
+                .getItems();
+    }
+
+    private static List<String> matchesAmong(List<GameServer> servers) {
+        return servers.stream()
+                .filter(TestFleet::isMatch)
+                .map(server -> server.getMetadata().getName())
+                .toList();
+    }
+
+    private static boolean isMatch(GameServer server) {
+        return describe(server).startsWith("Allocated");
+    }
+
+    private static String describe(GameServer server) {
+        return (server.isMarkedForDeletion() ? "Deleting" : server.state()) + " "
+                + server.spec().at("/template/spec/containers/0/image").asString();
+    }
+}
