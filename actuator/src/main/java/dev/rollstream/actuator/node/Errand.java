@@ -17,15 +17,12 @@ record Errand(LiveRollout rollout, NodeCluster cluster, Cloud cloud) {
     /** Goes on with the rollout's group, if there is one that rollstream may change. */
     Verdict withGroup(Function<String, Verdict> ifMissing, Function<Group, Verdict> next) {
         String name = rollout.state().getAsgName();
-        String problem = rollout.state().getProblem();
-        if (problem != null) {
-            return Verdict.refused("expected a usable spec, and found that " + problem);
-        }
         Group group = cloud.readGroup(name).orElse(null);
         if (group == null) {
             return ifMissing.apply("expected the Auto Scaling group " + name + ", and found none");
         }
-        if (group.managedBy() != null) {
+        // A rollout that is being deleted can only undo.
+        if (group.managedBy() != null && !rollout.deleting()) {
             return Verdict.refused("expected a self-managed group, and found that " + name
                     + " belongs to the EKS managed node group " + group.managedBy());
         }

@@ -63,6 +63,8 @@ public record LiveRollout(
         return whyLeaveNoTrace()
                 .or(() -> state.getPaused()
                         ? Optional.of(Verdict.refused("expected a rollout that is running, and found it paused"))
-                        : Optional.empty());
+                        : Optional.empty())
+                .or(() -> Optional.ofNullable(state.getProblem())
+                        .map(problem -> Verdict.refused("expected a usable spec, and found that " + problem)));
     }
 }

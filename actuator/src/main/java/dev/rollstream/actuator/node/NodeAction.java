@@ -66,10 +66,13 @@ public enum NodeAction {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    /** Whether it always takes a replacement further. Marks and suspensions do only when they are new. */
+    /**
+     * Whether it always takes a replacement further. Marks and suspensions do only when they are new, and a termination
+     * only when the instance is alive.
+     */
     boolean advances() {
         return switch (this) {
-            case CLAIM_INSTANCES, ENTER_STANDBY, TERMINATE_INSTANCE, DRAIN_SERVERS, EVICT_PODS -> true;
+            case CLAIM_INSTANCES, ENTER_STANDBY, DRAIN_SERVERS, EVICT_PODS -> true;
             default -> false;
         };
     }

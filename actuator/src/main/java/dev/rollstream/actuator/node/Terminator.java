@@ -67,9 +67,13 @@ record Terminator(Errand errand) {
         if (instance.enteringStandby()) {
             return Optional.of(enteringStandby(instance.id()));
         }
-        if (instance.dead()) {
-            return Optional.empty();
-        }
+        // One that died in Standby stays listed, with its claim, until it is terminated.
+        return instance.dead()
+                ? Optional.empty()
+                : errand.rollout().whyNotAdvance().or(() -> whyNotDrained(instance, order));
+    }
+
+    private Optional<Verdict> whyNotDrained(Instance instance, TerminateInstance order) {
         String name = order.getNode();
         if (name == null) {
             return errand.cluster().readNodesOf(instance.id()).stream()

@@ -1,0 +1,142 @@
+package dev.rollstream.actuator.aws;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.rollstream.actuator.fleet.Write;
+import dev.rollstream.actuator.node.Cloud;
+import dev.rollstream.actuator.node.ReadException;
+import dev.rollstream.aws.AwsClients;
+import dev.rollstream.schemas.avro.Outcome;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AwsCloudTest {
+    private final List<String> received = new CopyOnWriteArrayList<>();
+    private volatile int code = 200;
+    private volatile String answer = "<Response/>";
+    private HttpServer server;
+    private AwsClients aws;
+    private AwsCloud cloud;
+
+    @BeforeEach
+    void start() throws IOException {
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.createContext("/", this::handle);
+        server.start();
+        aws = AwsClients.ofStandIn(
+                URI.create("http://127.0.0.1:" + server.getAddress().getPort()));
+        cloud = new AwsCloud(aws);
+    }
+
+    @AfterEach
+    void stop() {
+        aws.close();
+        server.stop(0);
+    }
+
+    @Test
+    void noWriteLowersDesiredCapacityOrTouchesAnotherProcessOrAnothersTag() {
+        List<String> ids = List.of("i-1");
+        List<Write<?>> writes = List.of(
+                cloud.tag(ids, Cloud.Tag.CLAIM, "us"),
+                cloud.untag(ids, Cloud.Tag.SUSPENSION, "us"),
+                cloud.enterStandby("g", ids),
+                cloud.exitStandby("g", ids),
+                cloud.suspendRebalance("g"),
+                cloud.resumeRebalance("g"),
+                cloud.terminate("i-1"));
+
+        assertThat(writes).allMatch(write -> write instanceof Write.Done);
+        assertThat(received)
+                .containsExactly(
+                        "Action=CreateTags ResourceId.1=i-1 Tag.1.Key=rollstream.dev/claimed-by Tag.1.Value=us",
+                        "Action=DeleteTags ResourceId.1=i-1 Tag.1.Key=rollstream.dev/azrebalance-suspended-by Tag.1.Value=us",
+                        "Action=EnterStandby AutoScalingGroupName=g InstanceIds.member.1=i-1 ShouldDecrementDesiredCapacity=false",
+                        "Action=ExitStandby AutoScalingGroupName=g InstanceIds.member.1=i-1",
+                        "Action=SuspendProcesses AutoScalingGroupName=g ScalingProcesses.member.1=AZRebalance",
+                        "Action=ResumeProcesses AutoScalingGroupName=g ScalingProcesses.member.1=AZRebalance",
+                        "Action=TerminateInstanceInAutoScalingGroup InstanceId=i-1 ShouldDecrementDesiredCapacity=false");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "403, AccessDenied, REJECTED",
+        "400, ValidationError, REJECTED",
+        "400, Throttling, FAILED",
+        "400, ScalingActivityInProgress, FAILED"
+    })
+    void aRefusalNamesTheActionAndSaysWhetherItMayPass(int status, String error, Write.Cause cause) {
+        code = status;
+        answer = "<ErrorResponse><Error><Code>" + error + "</Code><Message>no</Message></Error></ErrorResponse>";
+        var write = (Write.NotDone<?>) cloud.terminate("i-1");
+
+        assertThat(write.cause()).isEqualTo(cause);
+        assertThat(write.message()).contains("autoscaling:TerminateInstanceInAutoScalingGroup");
+    }
+
+    @Test
+    void anInstanceThatEc2DoesNotListYetMayBeTaggedLater() {
+        ec2Error("InvalidInstanceID.NotFound");
+        assertThat(cloud.tag(List.of("i-1"), Cloud.Tag.CLAIM, "us").endedIn(Write.Cause.FAILED))
+                .isTrue();
+    }
+
+    @Test
+    void aDeniedReadDoesNotPassForATerminatedInstance() {
+        ec2Error("UnauthorizedOperation");
+        assertThatThrownBy(() -> cloud.isTerminated("i-1"))
+                .hasMessageContaining("ec2:DescribeInstances")
+                .isInstanceOfSatisfying(
+                        ReadException.class,
+                        e -> assertThat(e.verdict().outcome()).isEqualTo(Outcome.REJECTED));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "i-1, running, false",
+        "i-1, stopped, false",
+        "i-1, shutting-down, false",
+        "i-1, terminated, true",
+        "i-2, running, true"
+    })
+    void anInstanceIsTerminatedWhenEc2SaysSoOrDoesNotListIt(String listed, String state, boolean terminated) {
+        answer = "<DescribeInstancesResponse><reservationSet><item><instancesSet><item><instanceId>" + listed
+                + "</instanceId><instanceState><name>" + state
+                + "</name></instanceState></item></instancesSet></item></reservationSet></DescribeInstancesResponse>";
+        assertThat(cloud.isTerminated("i-1")).isEqualTo(terminated);
+    }
+
+    private void ec2Error(String error) {
+        code = 400;
+        answer = "<Response><Errors><Error><Code>" + error + "</Code><Message>no</Message></Error></Errors></Response>";
+    }
+
+    private void handle(HttpExchange exchange) throws IOException {
+        String form = new String(exchange.getRequestBody().readAllBytes(), StandardCharsets.UTF_8);
+        received.add(Stream.of(form.split("&"))
+                .filter(field -> !field.startsWith("Version="))
+                .map(field -> URLDecoder.decode(field, StandardCharsets.UTF_8))
+                .sorted()
+                .collect(Collectors.joining(" ")));
+        byte[] body = answer.getBytes(StandardCharsets.UTF_8);
+        exchange.sendResponseHeaders(code, body.length);
+        exchange.getResponseBody().write(body);
+        exchange.close();
+    }
+}

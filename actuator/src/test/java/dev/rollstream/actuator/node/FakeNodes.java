@@ -1,0 +1,229 @@
+package dev.rollstream.actuator.node;
+
+import dev.rollstream.actuator.fleet.CachedServer;
+import dev.rollstream.actuator.fleet.CachedSet;
+import dev.rollstream.actuator.fleet.Condition;
+import dev.rollstream.actuator.fleet.PublishedStatus;
+import dev.rollstream.actuator.fleet.Write;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.CountOrPercent;
+import dev.rollstream.schemas.avro.NodeMarks;
+import dev.rollstream.schemas.avro.RolloutState;
+import dev.rollstream.schemas.avro.ServerPhase;
+import dev.rollstream.schemas.avro.ServerState;
+import dev.rollstream.schemas.avro.SetState;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** A cluster in which every write is a compare-and-set. */
+final class FakeNodes implements NodeCluster {
+    final List<LiveRollout> others = new ArrayList<>();
+    final Map<String, LiveNode> nodes = new TreeMap<>();
+    final Map<NodePod, String> pods = new LinkedHashMap<>();
+    final Map<String, NodeServer> servers = new TreeMap<>();
+    final Set<String> protectedPods = new HashSet<>();
+    final List<NativeFleet> fleets = new ArrayList<>();
+    LiveRollout rollout;
+
+    private final Faults faults;
+    private long version = 1;
+
+    FakeNodes(Faults faults) {
+        this.faults = faults;
+    }
+
+    void node(String name, String instanceId, NodeMarks marks) {
+        nodes.put(name, new LiveNode(name, "uid-" + name, ++version, instanceId, marks, null));
+    }
+
+    void pod(String name, String node, NodePod.Role role, boolean terminating) {
+        pods.put(
+                new NodePod(
+                        "games",
+                        name,
+                        "uid-" + name,
+                        role,
+                        terminating,
+                        role == NodePod.Role.GAME_SERVER ? name : null),
+                node);
+    }
+
+    void server(String name, String node, ServerPhase phase, String set, boolean managed) {
+        pod(name, node, NodePod.Role.GAME_SERVER, false);
+        put(name, phase, set, managed, null, false);
+    }
+
+    /** A Fleet with one set of the same name. */
+    void fleet(String name, int replicas, CountOrPercent maxUnavailable, int setReplicas) {
+        var set = new CachedSet("uid-" + name, name, 1, new SetState(1L, "", setReplicas, "", false, false));
+        fleets.add(new NativeFleet("Fleet games/" + name, replicas, maxUnavailable, List.of(set), List.of()));
+    }
+
+    NodeServer turn(String name, ServerPhase phase) {
+        NodeServer it = servers.get(name);
+        return put(name, phase, it.setName(), it.managed(), it.displacedBy(), it.turnsAway());
+    }
+
+    NodeServer setMarks(String name, String displacedBy, boolean turnsAway) {
+        NodeServer it = servers.get(name);
+        return put(name, it.core().phase(), it.setName(), it.managed(), displacedBy, turnsAway);
+    }
+
+    List<String> inPhase(ServerPhase phase) {
+        return servers.values().stream()
+                .filter(it -> it.core().phase() == phase)
+                .map(it -> it.core().name())
+                .toList();
+    }
+
+    void touchRollout(PublishedStatus status) {
+        rollout = new LiveRollout(rollout.key(), rollout.uid(), ++version, rollout.state(), status);
+    }
+
+    @Override
+    public Optional<LiveRollout> readRollout(RolloutKey key) {
+        return Optional.ofNullable(rollout);
+    }
+
+    @Override
+    public List<LiveRollout> readRollouts() {
+        return Stream.concat(Stream.of(rollout), others.stream()).toList();
+    }
+
+    @Override
+    public Optional<LiveNode> readNode(RolloutKey key, String name) {
+        faults.read("readNode");
+        return Optional.ofNullable(nodes.get(name));
+    }
+
+    @Override
+    public List<String> readNodesOf(String instanceId) {
+        return nodes.values().stream()
+                .filter(node -> instanceId.equals(node.instanceId()))
+                .map(LiveNode::name)
+                .toList();
+    }
+
+    @Override
+    public List<NodePod> readPods(String node) {
+        faults.read("readPods");
+        return pods.keySet().stream().filter(pod -> pods.get(pod).equals(node)).toList();
+    }
+
+    @Override
+    public List<NodeServer> readServers(List<NodePod> gamePods) {
+        return gamePods.stream()
+                .map(pod -> servers.get(pod.server()))
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    @Override
+    public Optional<NativeFleet> readFleetOf(NodeServer server) {
+        faults.read("readFleetOf");
+        return fleets.stream()
+                .filter(fleet -> fleet.sets().get(0).name().equals(server.setName()))
+                .map(it -> new NativeFleet(
+                        it.title(), it.replicas(), it.maxUnavailable(), it.sets(), List.copyOf(servers.values())))
+                .findFirst();
+    }
+
+    @Override
+    public Write<?> markNode(RolloutKey key, LiveNode node, NodeMarks marks) {
+        return faults.write("markNode", node.name(), () -> {
+            if (nodes.get(node.name()).version() != node.version()) {
+                return conflict();
+            }
+            node(node.name(), node.instanceId(), marks);
+            return Write.done(node);
+        });
+    }
+
+    @Override
+    public Write<?> deleteNode(LiveNode node) {
+        return faults.write("deleteNode", node.name(), () -> Write.done(nodes.remove(node.name())));
+    }
+
+    @Override
+    public List<Write<NodeServer>> markServers(RolloutKey key, List<NodeServer> some) {
+        return each("mark", some, it -> setMarks(it.core().name(), key.toString(), it.isHeld() || it.turnsAway()));
+    }
+
+    @Override
+    public List<Write<NodeServer>> unmarkServers(RolloutKey key, List<NodeServer> some) {
+        return each("unmark", some, it -> setMarks(it.core().name(), null, false));
+    }
+
+    @Override
+    public List<Write<NodeServer>> shutDown(List<NodeServer> some) {
+        return each("shutDown", some, it -> turn(it.core().name(), ServerPhase.SHUTDOWN));
+    }
+
+    @Override
+    public List<Write<NodePod>> evict(List<NodePod> some) {
+        return some.stream()
+                .map(pod -> faults.<NodePod>write("evict", pod.name(), () -> {
+                    if (protectedPods.contains(pod.name())) {
+                        return Write.notDone(Write.Cause.CONFLICT, "the budget of " + pod.name() + " forbids it");
+                    }
+                    pods.remove(pod);
+                    return Write.done(pod);
+                }))
+                .toList();
+    }
+
+    @Override
+    public Write<?> addFinalizer(LiveRollout known) {
+        return change("addFinalizer", known, () -> rollout.state().setClaimed(true));
+    }
+
+    @Override
+    public Write<?> removeFinalizer(LiveRollout known) {
+        return change("removeFinalizer", known, () -> rollout.state().setClaimed(false));
+    }
+
+    @Override
+    public Write<?> writeStatus(LiveRollout known, RolloutState state, List<Condition> conditions) {
+        return change("writeStatus", known, () -> touchRollout(PublishedStatus.of(state, conditions)));
+    }
+
+    private Write<?> change(String call, LiveRollout known, Runnable change) {
+        return faults.write(call, known.uid(), () -> {
+            if (known.version() != rollout.version()) {
+                return conflict();
+            }
+            change.run();
+            return Write.done(rollout);
+        });
+    }
+
+    private List<Write<NodeServer>> each(String call, List<NodeServer> some, UnaryOperator<NodeServer> change) {
+        return some.stream()
+                .map(it -> faults.<NodeServer>write(
+                        call,
+                        it.core().name(),
+                        () -> servers.get(it.core().name()).equals(it) ? Write.done(change.apply(it)) : conflict()))
+                .toList();
+    }
+
+    private NodeServer put(
+            String name, ServerPhase phase, String set, boolean managed, String displacedBy, boolean turnsAway) {
+        var state = new ServerState("", phase, set == null ? null : "uid-" + set, false, displacedBy != null, false);
+        var core = new CachedServer("uid-" + name, name, ++version, state, null);
+        servers.put(name, new NodeServer("games", core, set, managed, displacedBy, turnsAway));
+        return servers.get(name);
+    }
+
+    private static <T> Write<T> conflict() {
+        return Write.notDone(Write.Cause.CONFLICT, "changed");
+    }
+}

@@ -1,0 +1,73 @@
+package dev.rollstream.actuator.node;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollstream.actuator.fleet.Write;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.Command;
+import dev.rollstream.schemas.avro.GroupVerb;
+import dev.rollstream.schemas.avro.Outcome;
+import org.junit.jupiter.api.Test;
+
+class RebalancingTest extends NodeBench {
+    private final Command suspend = onGroup(GroupVerb.SUSPEND_REBALANCE, "i-1");
+    private final Command resume = onGroup(GroupVerb.RESUME_REBALANCE);
+
+    @Test
+    void theTagGoesOnFirstAndComesOffLast() {
+        expect(suspend, Outcome.APPLIED);
+        expect(suspend, Outcome.UNCHANGED);
+        expect(resume, Outcome.APPLIED);
+        expect(resume, Outcome.UNCHANGED);
+
+        assertThat(faults.writes)
+                .containsExactly(
+                        "tag SUSPENSION [i-1]", "suspend game-nodes", "resume game-nodes", "untag SUSPENSION [i-1]");
+    }
+
+    @Test
+    void nothingIsSuspendedWithoutItsRecord() {
+        expectNoWrite(onGroup(GroupVerb.SUSPEND_REBALANCE, "i-9"), Outcome.REFUSED, "i-9 not in");
+        faults.refusing.put("tag", Write.Cause.FAILED);
+        expect(suspend, Outcome.FAILED);
+        assertThat(cloud.suspended).isFalse();
+    }
+
+    @Test
+    void eitherIsFinishedAfterAFailureBetweenItsWrites() {
+        faults.refusing.put("suspend", Write.Cause.FAILED);
+        expect(suspend, Outcome.FAILED);
+        expect(suspend, Outcome.APPLIED);
+        assertThat(cloud.suspended).isTrue();
+
+        faults.losingTheReply.add("resume");
+        expect(resume, Outcome.FAILED);
+        assertThat(cloud.instances.get("i-1").suspendedBy()).isEqualTo(US);
+        expect(resume, Outcome.APPLIED);
+        assertThat(cloud.instances.get("i-1").suspendedBy()).isNull();
+    }
+
+    @Test
+    void someoneElsesSuspensionIsNeitherAdoptedNorEnded() {
+        cloud.suspended = true;
+        expectNoWrite(suspend, Outcome.UNCHANGED, "someone else");
+        cloud.setTag("i-2", Cloud.Tag.SUSPENSION, THEM);
+        expectNoWrite(resume, Outcome.REFUSED, THEM);
+    }
+
+    @Test
+    void itsOwnSuspensionIsRecordedOnNewInstancesDespiteARival() {
+        expect(suspend, Outcome.APPLIED);
+        cluster.others.add(rollout(RolloutKey.nodes("default", "ops", "older"), NOW.minusSeconds(1)));
+        expect(onGroup(GroupVerb.SUSPEND_REBALANCE, "i-2"), Outcome.APPLIED);
+        assertThat(cloud.instances.get("i-2").suspendedBy()).isEqualTo(US);
+    }
+
+    @Test
+    void itResumesWhenEveryTaggedInstanceHasGone() {
+        expect(suspend, Outcome.APPLIED);
+        cloud.instances.remove("i-1");
+        expect(resume, Outcome.APPLIED);
+        assertThat(cloud.suspended).isFalse();
+    }
+}
