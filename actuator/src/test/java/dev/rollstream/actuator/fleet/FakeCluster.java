@@ -1,6 +1,7 @@
 package dev.rollstream.actuator.fleet;
 
 import dev.rollstream.actuator.fleet.Write.Cause;
+import dev.rollstream.schemas.AvroTypes;
 import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.avro.CountOrPercent;
 import dev.rollstream.schemas.avro.FleetRolloutState;
@@ -21,6 +22,11 @@ import java.util.stream.IntStream;
 
 /** One fleet in memory, with an API server's compare-and-set. A view sees it only when a test says so. */
 final class FakeCluster implements FleetCluster {
+    static {
+        // Avro's builders copy only classes that it was told to trust, whichever test runs first.
+        AvroTypes.model(ServerState.class);
+    }
+
     final Map<String, CachedSet> sets = new TreeMap<>();
     final Map<String, CachedServer> servers = new TreeMap<>();
     final Map<String, Long> templates = new TreeMap<>();
