@@ -67,11 +67,10 @@ final class NodeSpecReader extends SpecFields {
                 .build();
     }
 
-    /** To upgrade-manager, both 0 and -1 mean no limit. */
+    /** To upgrade-manager, both 0 and -1 mean no limit. It travels as 0. */
     private int drainTimeout() {
         String path = "spec.strategy.drainTimeout";
-        int seconds = at(path).intValue(0) == -1 ? 0 : count(path, DRAIN_TIMEOUT_SECONDS);
-        return seconds == 0 ? Integer.MAX_VALUE : seconds;
+        return at(path).intValue(0) == -1 ? 0 : count(path, DRAIN_TIMEOUT_SECONDS);
     }
 
     private static boolean areGates(JsonNode gates) {

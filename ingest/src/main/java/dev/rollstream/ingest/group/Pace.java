@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class Pace {
     private static final long PERIOD_MILLIS = 2_000;
     private static final long MAX_PERIOD_MILLIS = 4_500;
-    private static final long MILLIS_PER_INSTANCE = 2;
+    private static final long MILLIS_PER_INSTANCE = 5;
     private static final long FIRST_BACK_OFF_MILLIS = 4_000;
     private static final long MAX_BACK_OFF_MILLIS = 9_000;
     /** With one more back-off it is still under the 30 s after which a group counts as stale, with no reason given. */
@@ -45,7 +45,7 @@ final class Pace {
     }
 
     void succeeded(int instances) {
-        next = last.plusMillis(Math.min(MAX_PERIOD_MILLIS, PERIOD_MILLIS + MILLIS_PER_INSTANCE * instances));
+        next = last.plusMillis(Math.min(MAX_PERIOD_MILLIS, Math.max(PERIOD_MILLIS, MILLIS_PER_INSTANCE * instances)));
         forgetFailures();
     }
 

@@ -1,0 +1,286 @@
+package dev.rollstream.aws;
+
+import static dev.rollstream.aws.ScriptedAws.xml;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.rollstream.aws.ScriptedAws.Template;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class GroupReaderTest {
+    private static final String GAME = xml("LaunchTemplateId", "lt-1");
+    private static final String ARM = xml("LaunchTemplateName", "arm");
+
+    private ScriptedAws aws;
+    private AwsClients clients;
+    private GroupReader reader;
+
+    @BeforeEach
+    void start() throws IOException {
+        aws = new ScriptedAws();
+        aws.templates.addAll(List.of(new Template("lt-1", "game", 3, 2), new Template("lt-2", "arm", 7, 7)));
+        clients = AwsClients.ofStandIn(aws.endpoint());
+        reader = new GroupReader(clients);
+    }
+
+    @AfterEach
+    void stop() {
+        clients.close();
+        aws.close();
+    }
+
+    @Test
+    void readsAGroupInThreeCalls() {
+        aws.group(
+                "g",
+                template(GAME, "$Latest")
+                        + xml("DesiredCapacity", 2)
+                        + xml("MinSize", 1)
+                        + xml("MaxSize", 9)
+                        + xml("SuspendedProcesses", xml("member", xml("ProcessName", "Launch")))
+                        + xml("Tags", xml("member", xml("Key", "eks:nodegroup-name"), xml("Value", "workers"))),
+                instance("i-b", "Dreaming:Wait", template(GAME, "3")),
+                instance("i-a", "Standby", template(GAME, "1")));
+        aws.machine("i-a", "terminated", Map.of(InstanceTags.CLAIMED_BY, "one", InstanceTags.SUSPENDED_BY, "two"));
+
+        List<String> wanted = List.of(game(3));
+        var launched = Instant.parse("2026-01-01T00:00:00Z");
+        assertThat(reader.read("g"))
+                .isEqualTo(new Group(
+                        "g",
+                        2,
+                        1,
+                        9,
+                        Set.of("Launch"),
+                        "workers",
+                        null,
+                        List.of(
+                                new GroupInstance(
+                                        "i-a", "zone", "Standby", 1, game(1), wanted, launched, true, "one", "two"),
+                                new GroupInstance(
+                                        "i-b", "zone", "Dreaming:Wait", 1, game(3), wanted, null, false, null, null))));
+        assertThat(aws.calls).hasSize(3);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"$Latest, 3", "$Default, 2", "1, 1", "'', 2"})
+    void resolvesEveryWayOfNamingATemplate(String version, int number) {
+        aws.group("by-id", template(GAME, version), instance("i-a", "InService", template(GAME, "1")));
+        aws.group(
+                "by-name",
+                template(xml("LaunchTemplateName", "game"), version),
+                instance("i-b", "InService", template(GAME, "1")));
+
+        for (String name : List.of("by-id", "by-name")) {
+            assertThat(group(name).instances())
+                    .extracting(GroupInstance::launchedFrom, GroupInstance::wanted)
+                    .containsExactly(tuple(game(1), List.of(game(number))));
+        }
+    }
+
+    @Test
+    void anInstanceThatIsListedAsLatestHasTheVersionOfItsTag() {
+        aws.group(
+                "g",
+                template(GAME, "$Latest"),
+                instance("i-old", "InService", template(GAME, "$Latest")),
+                instance("i-unlisted", "Pending", template(GAME, "$Latest")));
+        aws.machine("i-old", "running", Map.of("aws:ec2launchtemplate:version", "1"));
+
+        assertThat(outdated("g")).containsExactly("i-old");
+    }
+
+    @Test
+    void comparesLaunchConfigurationsByName() {
+        aws.group(
+                "g",
+                xml("LaunchConfigurationName", "v2"),
+                instance("i-deleted", "InService", ""),
+                instance("i-new", "InService", xml("LaunchConfigurationName", "v2")),
+                instance("i-old", "InService", xml("LaunchConfigurationName", "v1")));
+
+        assertThat(outdated("g")).containsExactly("i-deleted", "i-old");
+        assertThat(aws.calls).doesNotContain("DescribeLaunchTemplates");
+    }
+
+    @Test
+    void aMoveFromALaunchConfigurationToATemplateOutdatesTheOldInstances() {
+        aws.group(
+                "g",
+                template(GAME, "2"),
+                instance("i-new", "InService", template(GAME, "2")),
+                instance("i-old", "InService", xml("LaunchConfigurationName", "game")));
+
+        assertThat(outdated("g")).containsExactly("i-old");
+    }
+
+    @Test
+    void aTemplateThatWasMadeAgainUnderItsNameOutdatesTheOldInstances() {
+        String former = xml("LaunchTemplateId", "lt-0") + xml("LaunchTemplateName", "game");
+        aws.group("g", template(GAME, "2"), instance("i-old", "InService", template(former, "2")));
+
+        assertThat(outdated("g")).containsExactly("i-old");
+    }
+
+    @Test
+    void anOverrideWithItsOwnTemplateIsTheMeasureOfItsType() {
+        aws.group(
+                "g",
+                mixed(
+                        type("c6i") + xml("WeightedCapacity", 2),
+                        type("c7g") + xml("WeightedCapacity", 4) + specification(ARM, "$Latest")),
+                instance("i-a", "InService", type("c6i") + template(GAME, "3")),
+                instance("i-b", "InService", type("c7g") + template(xml("LaunchTemplateId", "lt-2"), "7")),
+                instance("i-c", "InService", type("c7g") + template(ARM, "6") + xml("WeightedCapacity", 3)),
+                instance("i-d", "InService", type("c7g") + template(GAME, "3")),
+                instance("i-e", "InService", type("no-longer-listed") + template(GAME, "3")));
+
+        assertThat(outdated("g")).containsExactly("i-c", "i-d");
+        assertThat(group("g").instances()).extracting(GroupInstance::weight).containsExactly(2, 4, 3, 4, 1);
+    }
+
+    @Test
+    void withOverridesByAttributesAnyOfTheirTemplatesIsUpToDate() {
+        String attributes = xml("InstanceRequirements", xml("VCpuCount", xml("Min", 2)));
+        aws.group(
+                "g",
+                mixed(attributes, attributes + specification(ARM, "")),
+                instance("i-a", "InService", type("c6i") + template(GAME, "3")),
+                instance("i-b", "InService", type("c7g") + template(ARM, "7")),
+                instance("i-c", "InService", type("c7g") + template(ARM, "6")));
+
+        assertThat(outdated("g")).containsExactly("i-c");
+    }
+
+    @Test
+    void leavesAWarmPoolOut() {
+        aws.group(
+                "g",
+                mixed(),
+                instance("i-a", "Warmed:Stopped", template(GAME, "1")),
+                instance("i-b", "Warmed:Pending:Wait", template(GAME, "1")),
+                instance("i-c", "InService", template(GAME, "3")));
+
+        assertThat(group("g").instances()).extracting(GroupInstance::id).containsExactly("i-c");
+        assertThat(outdated("g")).isEmpty();
+    }
+
+    @Test
+    void oneGroupsTroubleFailsNoOther() {
+        aws.group("good", template(GAME, "3"), instance("i-a", "InService", template(GAME, "1")));
+        aws.group(
+                "lost",
+                template(xml("LaunchTemplateId", "lt-9"), "2"),
+                instance("i-b", "Standby", template(GAME, "1")));
+        aws.group("huge", template(GAME, "3"), instances(GroupReader.MAX_INSTANCES + 1));
+
+        Map<String, GroupReading> readings = reader.read(List.of("good", "lost", "huge", "absent"));
+
+        assertThat(((Group) readings.get("good")).templateProblem()).isNull();
+        assertThat(((Group) readings.get("lost")).templateProblem())
+                .isEqualTo("the group's launch template lt-9 does not exist");
+        assertThat(readings.get("huge")).isEqualTo(new GroupReading.TooLarge());
+        assertThat(readings.get("absent")).isEqualTo(new GroupReading.Missing());
+        assertThat(outdated("lost")).isEmpty();
+    }
+
+    @Test
+    void aDeniedTemplateIsTheProblemOfTheGroupsThatHaveOne() {
+        aws.group("g", template(GAME, "3"));
+        aws.fail("DescribeLaunchTemplates", 1, 403, "UnauthorizedOperation");
+
+        assertThat(group("g").templateProblem()).endsWith("must allow ec2:DescribeLaunchTemplates");
+    }
+
+    @Test
+    void followsPagesAndKeepsToTheLimitsOfARequest() {
+        aws.pageSize = 40;
+        List<String> names =
+                IntStream.range(0, 60).mapToObj(number -> "g" + number).toList();
+        names.forEach(name -> aws.group(name, template(GAME, "3")));
+        aws.group("g59", template(GAME, "3"), instances(250));
+        IntStream.range(0, 250).forEach(number -> aws.machine("i-" + number, "running", Map.of()));
+
+        Map<String, GroupReading> readings = reader.read(names);
+
+        assertThat(readings.values()).hasSize(60).hasOnlyElementsOfType(Group.class);
+        assertThat(((Group) readings.get("g59")).instances()).hasSize(250).allMatch(it -> it.launchedAt() != null);
+        assertThat(aws.calls).containsOnlyOnce("DescribeLaunchTemplates");
+    }
+
+    @Test
+    void anInstanceRunsUnlessItIsDyingOrForgotten() {
+        aws.machine("i-a", "running", Map.of());
+        aws.machine("i-b", "stopped", Map.of());
+        aws.machine("i-c", "shutting-down", Map.of());
+
+        assertThat(reader.running(List.of("i-a", "i-b", "i-c", "i-d"))).containsExactlyInAnyOrder("i-a", "i-b");
+    }
+
+    @Test
+    void askingAboutNothingMakesNoCall() {
+        assertThat(reader.read(List.of())).isEmpty();
+        assertThat(reader.running(List.of())).isEmpty();
+        assertThat(aws.calls).isEmpty();
+    }
+
+    private Group group(String name) {
+        return (Group) reader.read(name);
+    }
+
+    private List<String> outdated(String name) {
+        return group(name).instances().stream()
+                .filter(instance -> !instance.wanted().contains(instance.launchedFrom()))
+                .map(GroupInstance::id)
+                .toList();
+    }
+
+    private static String game(int version) {
+        return "launch template game (lt-1) version " + version;
+    }
+
+    private static String template(String which, String version) {
+        return xml("LaunchTemplate", which, version.isEmpty() ? "" : xml("Version", version));
+    }
+
+    private static String specification(String which, String version) {
+        return xml("LaunchTemplateSpecification", which, version.isEmpty() ? "" : xml("Version", version));
+    }
+
+    private static String mixed(String... overrides) {
+        Object[] members =
+                List.of(overrides).stream().map(it -> xml("member", it)).toArray();
+        return xml(
+                "MixedInstancesPolicy",
+                xml("LaunchTemplate", specification(GAME, "$Latest"), xml("Overrides", members)));
+    }
+
+    private static String type(String name) {
+        return xml("InstanceType", name);
+    }
+
+    private static String instance(String id, String lifecycle, String fields) {
+        return xml(
+                "member",
+                xml("InstanceId", id),
+                xml("AvailabilityZone", "zone"),
+                xml("LifecycleState", lifecycle),
+                fields);
+    }
+
+    private static String[] instances(int count) {
+        return IntStream.range(0, count)
+                .mapToObj(number -> instance("i-" + number, "InService", template(GAME, "3")))
+                .toArray(String[]::new);
+    }
+}

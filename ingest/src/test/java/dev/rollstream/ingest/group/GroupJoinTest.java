@@ -1,0 +1,146 @@
+package dev.rollstream.ingest.group;
+
+import static dev.rollstream.ingest.group.Groups.DRAINING;
+import static dev.rollstream.ingest.group.Groups.group;
+import static dev.rollstream.ingest.group.Groups.host;
+import static dev.rollstream.ingest.group.Groups.rollout;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.rollstream.aws.Group;
+import dev.rollstream.aws.GroupReading;
+import dev.rollstream.ingest.group.HostSource.Placement;
+import dev.rollstream.resources.Host;
+import dev.rollstream.resources.HostedServer;
+import dev.rollstream.resources.NodeMarking;
+import dev.rollstream.resources.PodCount;
+import dev.rollstream.schemas.avro.GroupState;
+import dev.rollstream.schemas.avro.HostState;
+import dev.rollstream.schemas.avro.InstanceState;
+import dev.rollstream.schemas.avro.NodeMarks;
+import dev.rollstream.schemas.avro.ServerPhase;
+import dev.rollstream.schemas.avro.StrayNode;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class GroupJoinTest {
+    private static final NodeMarks UNMARKED = new NodeMarks(false, false, false);
+
+    private final PolledRollout rollout = rollout("a", "g");
+
+    @Test
+    void countsWhatRunsOnEachInstancesNode() {
+        String ours = rollout.key().toString();
+        var placement = new Placement(
+                List.of(host("i-1", rollout, DRAINING), host("i-2"), host("i-elsewhere")),
+                List.of(
+                        new HostedServer("i-1", ServerPhase.ALLOCATED, ours, true),
+                        new HostedServer("i-1", ServerPhase.RESERVED, ours, false),
+                        new HostedServer("i-1", ServerPhase.READY, ours, false),
+                        new HostedServer("i-1", ServerPhase.BOOTING, "", false),
+                        new HostedServer("i-1", ServerPhase.FAILED, "", false),
+                        new HostedServer("i-1", ServerPhase.DELETING, ours, true),
+                        new HostedServer("i-2", ServerPhase.ALLOCATED, "", false),
+                        new HostedServer("", ServerPhase.STARTING, "", false)));
+        var join = new GroupJoin(rollout, group("g", "i-3", "i-2", "i-1"), placement);
+
+        GroupState state = join.state(Optional.empty(), Map.of("i-1", new PodCount(6, 4)), Set.of());
+
+        assertThat(join.drainingNodes()).containsExactly("i-1");
+        assertThat(state.getInstances())
+                .extracting(InstanceState::getHost)
+                .containsExactly(
+                        new HostState("i-1", true, DRAINING, 2, 3, 2, 3, 6, 4),
+                        new HostState("i-2", true, UNMARKED, 1, 0, 1, 0, 0, 0),
+                        null);
+        assertThat(state.getRebalanceSuspended()).isTrue();
+        assertThat(state.getLaunchSuspended()).isFalse();
+        assertThat(state.getStrays()).isEmpty();
+    }
+
+    @Test
+    void aDrainingNodeIsNeverSaidToBeEmptyForLackOfACount() {
+        GroupJoin join = join(group("g", "i-1"), host("i-1", rollout, DRAINING));
+
+        assertThatThrownBy(() -> join.state(Optional.empty(), Map.of(), Set.of()))
+                .hasMessageContaining("must be counted");
+    }
+
+    @Test
+    void aNodeIsReadyOnlyWithTheLabelsOfAllTheGates() {
+        var gated = new PolledRollout(
+                rollout.key(), "u", rollout.state(), List.of(Map.entry("a", "1"), Map.entry("b", "2")));
+        List<Host> hosts = List.of(
+                new Host("n1", "i-1", true, Map.of("a", "1", "b", "2", "c", "3"), NodeMarking.NONE),
+                new Host("n2", "i-2", true, Map.of("a", "1", "b", "3"), NodeMarking.NONE),
+                new Host("n3", "i-3", false, Map.of("a", "1", "b", "2"), NodeMarking.NONE));
+
+        GroupState state = new GroupJoin(gated, group("g", "i-1", "i-2", "i-3"), new Placement(hosts, List.of()))
+                .state(Optional.empty(), Map.of(), Set.of());
+
+        assertThat(state.getInstances())
+                .extracting(it -> it.getHost().getReady())
+                .containsExactly(true, false, false);
+    }
+
+    @Test
+    void onlyThisRolloutsMarksMakeAStray() {
+        var outdated = new NodeMarks(true, false, false);
+        var shieldedByOthers = new NodeMarking(Map.of(NodeMarking.SCALE_DOWN_DISABLED, "true"), false, true);
+        GroupJoin join = join(
+                group("g"),
+                host("i-terminated", rollout, outdated),
+                host("i-detached", rollout, outdated),
+                host("i-theirs", rollout("b", "h"), outdated),
+                new Host("i-shielded", "i-shielded", true, Map.of(), shieldedByOthers));
+
+        assertThat(join.strayInstances()).containsExactly("i-detached", "i-terminated");
+        assertThat(join.state(Optional.empty(), Map.of(), Set.of("i-detached")).getStrays())
+                .extracting(stray -> stray.getHost().getName(), StrayNode::getRunning)
+                .containsExactly(tuple("i-detached", true), tuple("i-terminated", false));
+    }
+
+    @Test
+    void ofAnInstancesTwoNodesTheReadyOneCounts() {
+        var former = new Host("old", "i-1", false, Map.of(), NodeMarking.NONE.with(rollout.key(), DRAINING));
+
+        GroupState state = join(group("g", "i-1"), host("i-1"), former)
+                .state(Optional.empty(), Map.of("old", new PodCount(0, 0)), Set.of("i-1"));
+
+        assertThat(state.getInstances().get(0).getHost().getName()).isEqualTo("i-1");
+        assertThat(state.getStrays())
+                .extracting(stray -> stray.getHost().getName())
+                .containsExactly("old");
+    }
+
+    @Test
+    void aMissingOrOversizedGroupIsAProblem() {
+        GroupState missing =
+                GroupJoin.problemIn(rollout, new GroupReading.Missing()).orElseThrow();
+        GroupState large =
+                GroupJoin.problemIn(rollout, new GroupReading.TooLarge()).orElseThrow();
+
+        assertThat(missing.getMissing()).isTrue();
+        assertThat(missing.getProblem()).startsWith("there is no Auto Scaling group g");
+        assertThat(large.getMissing()).isFalse();
+        assertThat(large.getProblem()).contains("more than 2000 instances");
+    }
+
+    @Test
+    void aLostTemplateStopsARolloutButNotItsDeletion() {
+        var group = new Group("g", 0, 0, 1, Set.of(), null, "no template", List.of());
+        assertThat(GroupJoin.problemIn(rollout, group).orElseThrow().getProblem())
+                .isEqualTo("no template");
+
+        rollout.state().setDeleting(true);
+        assertThat(GroupJoin.problemIn(rollout, group)).isEmpty();
+    }
+
+    private GroupJoin join(Group group, Host... hosts) {
+        return new GroupJoin(rollout, group, new Placement(List.of(hosts), List.of()));
+    }
+}

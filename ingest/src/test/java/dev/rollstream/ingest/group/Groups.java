@@ -1,0 +1,67 @@
+package dev.rollstream.ingest.group;
+
+import dev.rollstream.aws.Group;
+import dev.rollstream.aws.GroupInstance;
+import dev.rollstream.resources.Host;
+import dev.rollstream.resources.NodeMarking;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.CountOrPercent;
+import dev.rollstream.schemas.avro.NodeMarks;
+import dev.rollstream.schemas.avro.NodeRolloutState;
+import dev.rollstream.schemas.avro.RecordedNodeStatus;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Rollouts, groups and Nodes for tests. A Node is named after its instance. */
+public final class Groups {
+    static final NodeMarks DRAINING = new NodeMarks(true, false, true);
+
+    private Groups() {}
+
+    public static PolledRollout rollout(String name, String group) {
+        var one = new CountOrPercent(1, false);
+        var state = new NodeRolloutState(
+                1L,
+                Instant.EPOCH,
+                group,
+                false,
+                null,
+                false,
+                false,
+                one,
+                3,
+                900,
+                false,
+                0,
+                0,
+                false,
+                true,
+                false,
+                null,
+                null);
+        return new PolledRollout(RolloutKey.nodes("c", "ops", name), "uid-" + name, state, List.of());
+    }
+
+    static PolledRollout complete(PolledRollout rollout) {
+        rollout.state().setRecorded(new RecordedNodeStatus(Instant.EPOCH, 1L, Instant.EPOCH, true, true, false, 1));
+        return rollout;
+    }
+
+    static Group group(String name, String... ids) {
+        List<GroupInstance> instances = Stream.of(ids)
+                .map(id -> new GroupInstance(id, "zone", "InService", 1, "v1", List.of("v2"), null, false, null, null))
+                .toList();
+        return new Group(name, ids.length, 0, 10, Set.of(Group.AZ_REBALANCE), null, null, instances);
+    }
+
+    static Host host(String id) {
+        return new Host(id, id, true, Map.of(), NodeMarking.NONE);
+    }
+
+    static Host host(String id, PolledRollout by, NodeMarks marks) {
+        return new Host(id, id, true, Map.of(), NodeMarking.NONE.with(by.key(), marks));
+    }
+}
