@@ -50,6 +50,10 @@ public final class Census {
         return fleet.held;
     }
 
+    long allocated() {
+        return servers.stream().filter(server -> server.phase() == ServerPhase.ALLOCATED).count();
+    }
+
     int held(CachedSet set) {
         return tally(set).held;
     }

@@ -71,6 +71,13 @@ class LifelineTest {
     }
 
     @Test
+    void refillsTheBufferOfAFleetThatWasFullWhenItLastPublished() {
+        cluster.status(new PublishedStatus(NOW, Phase.Draining, null, "a", 0, List.of()));
+
+        assertThat(replicasAfterTending("a", LATER)).isEqualTo(9);
+    }
+
+    @Test
     void replacesOldMatchesThatEndInAFleetOfFixedSize() {
         cluster.edit(spec -> spec.setBuffer(null).setReplicas(10));
         List<String> matches = cluster.addServers(5, "old", ALLOCATED, null);

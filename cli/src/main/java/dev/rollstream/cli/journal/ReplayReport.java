@@ -14,6 +14,8 @@ record ReplayReport(
     enum Result {
         SAME(0, "same"),
         DIFFERENT(1, "different"),
+        /** Entries are missing from the middle of the journal, and a difference could be among those passed over. */
+        INCOMPLETE(ReplayCommand.COULD_NOT_REPLAY, "incomplete"),
         NOTHING_COMPARED(ReplayCommand.COULD_NOT_REPLAY, "nothingCompared");
 
         final int exitStatus;
@@ -33,6 +35,10 @@ record ReplayReport(
         if (difference != null) {
             return Result.DIFFERENT;
         }
-        return total().decisions() == 0 ? Result.NOTHING_COMPARED : Result.SAME;
+        Tally total = total();
+        if (total.decisions() == 0) {
+            return Result.NOTHING_COMPARED;
+        }
+        return total.gaps() > 0 ? Result.INCOMPLETE : Result.SAME;
     }
 }

@@ -63,8 +63,8 @@ final class ReplayText implements ReplayOutput {
         Tally total = report.total();
         if (difference != null) {
             show(difference);
-        } else if (report.result() == ReplayReport.Result.SAME) {
-            boolean whole = total.gaps() + total.withoutCheckpoint() + total.otherVersion() == 0;
+        } else if (report.result() != ReplayReport.Result.NOTHING_COMPARED) {
+            boolean whole = total.gaps() + total.withoutCheckpoint() + total.otherVersion() + report.unreadable() == 0;
             print("No difference in %s entries, with %s and %s%s."
                     .formatted(
                             total.entries(),

@@ -128,7 +128,7 @@ class ReplayCommandTest {
 
         Invocation text = replay(journal);
 
-        assertThat(text.status()).isZero();
+        assertThat(text.status()).isEqualTo(2);
         assertThat(text.out().get(0)).contains("a gap: entry 43 came where 40 was due");
         assertThat(text.out()).last().asString().endsWith("the rest was not compared.");
         assertThat(json(replay(journal, "-o", "json"))

@@ -62,6 +62,10 @@ abstract class ClosedLoop {
         release(image);
     }
 
+    void restartScore() {
+        agones.fleet(SimRollout.KEY.name()).scoreboard().start(spec.image());
+    }
+
     List<SimServer> allocate(int servers) {
         return Stream.generate(() -> players.allocate().orElseThrow())
                 .limit(servers)

@@ -124,8 +124,10 @@ class CornersTest extends ClosedLoop {
         });
         release("v1", bootsIn(10).crashingAfter(ofSeconds(3)));
         pass(90);
+        // The first servers look sound until they crash, and old ones have been retired for them by then.
+        assertThat(score().lowestReady()).isPositive();
 
-        release("v1");
+        restartScore();
         pass(900);
 
         assertThat(stableSets).hasSize(1);
@@ -238,16 +240,20 @@ class CornersTest extends ClosedLoop {
         pass(30);
         release("v1");
         await(() -> ready("v1") > 0, 30);
-        assertThat(score().failedAllocations()).isZero();
-        pass(1);
+        long oldBoots = score().oldVersionBoots();
+        await(() -> !openImages().contains("v0"), 1);
+        // Closing the old set takes a round trip, in which one more turn of five matches can end.
+        assertThat(score().oldVersionBoots() - oldBoots).isLessThanOrEqualTo(5);
+        oldBoots = score().oldVersionBoots();
 
-        release("v1");
         await(() -> status().getPhase() == Phase.Draining, 120);
         assertThat(census.idle("v0")).isZero();
         await(() -> status().getPhase() == Phase.Complete, 900);
 
-        assertThat(score().oldVersionBoots()).isZero();
+        assertThat((long) score().oldVersionBoots()).isEqualTo(oldBoots);
         assertThat(score().failedAllocations()).isZero();
+        // The floor, less what players take while a server boots and rollstream reacts.
+        assertThat(score().lowestReady()).isGreaterThanOrEqualTo(221 - 5 * 12);
     }
 
     private void turnOver() {

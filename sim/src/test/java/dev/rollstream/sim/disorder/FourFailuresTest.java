@@ -71,12 +71,29 @@ class FourFailuresTest extends ClosedLoop {
         await(() -> ready("v1") > 0, 20);
         assertThat(score().lowestReady()).isEqualTo(194);
         assertThat(census.idle("v1")).isEqualTo(24);
-        agones.fleet(SimRollout.KEY.name()).scoreboard().start("v1");
+        // The 46 have got Ready meanwhile, so the budget shows only in a new score.
+        restartScore();
         settle();
 
         assertThat(score().lowestReady()).isEqualTo(240 - 19);
         assertThat(score().peakServers()).isEqualTo(3460 + 24);
         assertThat(ready("v1")).isEqualTo(240);
         assertThat(census.held("v0")).isEqualTo(3220);
+    }
+
+    @Test
+    void aMostlyAllocatedFleetKeepsItsReadyServersWhileTheOthersAreStillBooting() {
+        create(Manifest.ofReplicas(3414).withBudgets("10%", "10%"));
+        allocate(3220);
+        agones.setBehaviour("v0", bootsIn(3600));
+        apply(spec.withReplicas(3460));
+        pass(2);
+        assertThat(List.of(census.held(), ready(), census.idle() - ready())).containsExactly(3220, 194, 46);
+
+        release("v1");
+        settle();
+
+        assertThat(score().lowestReady()).isGreaterThanOrEqualTo(194 - 19);
+        assertThat(ready("v1")).isEqualTo(240);
     }
 }

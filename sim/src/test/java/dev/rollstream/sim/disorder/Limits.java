@@ -3,7 +3,7 @@ package dev.rollstream.sim.disorder;
 import dev.rollstream.schemas.avro.BufferPolicy;
 import dev.rollstream.schemas.avro.CountOrPercent;
 
-/** The arithmetic of the design, worked out here a second time, so that no check rests on the product's own. */
+/** The arithmetic of docs/rolling.md, worked out here a second time, so that no check rests on the product's own. */
 record Limits(Manifest spec, int allocated, int reserved) {
     int desired() {
         BufferPolicy buffer = spec.buffer();

@@ -61,7 +61,7 @@ final class OrchestratorProcess implements Outputs {
 
     @Override
     public void journal(RolloutKey key, JournalEntry entry) {
-        outputs.add(referee::journaled);
+        outputs.add(() -> referee.journaled(key, entry));
     }
 
     @Override

@@ -1,5 +1,10 @@
 package dev.rollstream.sim.disorder;
 
+import java.util.Set;
+import java.util.HashSet;
+import dev.rollstream.orchestrator.journal.Replay;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.JournalEntry;
 import dev.rollstream.actuator.fleet.Action;
 import dev.rollstream.actuator.fleet.CachedSet;
 import dev.rollstream.actuator.fleet.Write;
@@ -22,6 +27,18 @@ final class Referee {
     private final Spending spending;
     private final List<Command> commands = new ArrayList<>();
     private final List<RolloutState> states = new ArrayList<>();
+    private final Set<String> mayBeStable = new HashSet<>();
+    private final Replay replay = new Replay(new Replay.Notes() {
+        @Override
+        public void gap(Replay.Gap gap) {
+            throw new Violation(Violation.Invariant.REPLAYS, gap.toString());
+        }
+
+        @Override
+        public void notCompared(Replay.ForeignDecision decision) {
+            throw new Violation(Violation.Invariant.REPLAYS, decision.toString());
+        }
+    });
     private long outputs;
 
     Referee(Surroundings world) {
@@ -57,8 +74,11 @@ final class Referee {
         return outputs;
     }
 
-    void journaled() {
+    void journaled(RolloutKey key, JournalEntry entry) {
         outputs++;
+        replay.accept(key, entry).ifPresent(difference -> {
+            throw new Violation(Violation.Invariant.REPLAYS, difference.toString());
+        });
     }
 
     void issued(Command command) {
@@ -92,6 +112,7 @@ final class Referee {
         if (state != null) {
             states.add(state);
             FleetStatus fleet = state.getFleet();
+            checkStable(fleet);
             checkCounts(
                     fleet,
                     fleet.getDesired(),
@@ -123,6 +144,17 @@ final class Referee {
             spending.checkSurge(order, world.cluster().sets().get(set.name()), truth.liveOrOrdered() - servers);
         }
         return answer;
+    }
+
+    /** Only a fleet of no servers may take on trust a revision that has never had one Ready. */
+    private void checkStable(FleetStatus fleet) {
+        String stable = fleet.getStableRevision();
+        if (fleet.getDesired() == 0 && fleet.getTargetRevision().equals(stable)) {
+            mayBeStable.add(stable);
+        }
+        if (stable != null && !mayBeStable.contains(stable) && !truth.hasEverBeenReady(stable)) {
+            throw new Violation(Violation.Invariant.STABLE_HAS_SERVED, stable + " has never had a Ready server");
+        }
     }
 
     private static void checkCounts(Object holder, int... counts) {

@@ -124,7 +124,7 @@ final class Simulation {
         }
     }
 
-    /** At the end of an outage, the idle servers that were last published as wanted exist or have been ordered. */
+    /** At the end of an outage, the spare servers exist or have been ordered. */
     private void checkLifeline() {
         long lately = world.now() - 2_000;
         SimRollout rollout = world.rollout().get().orElse(null);
@@ -137,9 +137,7 @@ final class Simulation {
             return;
         }
         Truth truth = referee.truth();
-        int wanted = Math.min(
-                rollout.status().getFleet().getSpare(),
-                truth.limits(rollout.spec()).spare());
+        int wanted = truth.limits(rollout.spec()).spare();
         int idle = truth.liveOrOrdered() - world.census().held();
         if (idle + truth.takenSince(lately) + truth.endedSince(lately) + truth.failedSince(lately) < wanted) {
             throw new Violation(Violation.Invariant.LIFELINE_HOLDS, idle + " idle servers are left of " + wanted);

@@ -1,5 +1,6 @@
 package dev.rollstream.sim.disorder;
 
+import dev.rollstream.schemas.avro.ScaleSet;
 import dev.rollstream.sim.agones.Change;
 import dev.rollstream.sim.agones.SimSet;
 import dev.rollstream.sim.agones.Stage;
@@ -124,7 +125,8 @@ final class Spending {
                 + Math.max(
                         world.faults().unnoticed(Fault.CACHE_LAGGED),
                         world.faults().unnoticed(Fault.CACHE_DROPPED_EVENTS));
-        return order.command().getAction().getScaleSet() != null && cost <= truth.bootedSince(world.now() - lag);
+        ScaleSet scale = order.command().getAction().getScaleSet();
+        return scale != null && cost <= truth.bootedSince(world.now() - lag, scale.getUid());
     }
 
     private Edit editOf(Kafka.Order order) {

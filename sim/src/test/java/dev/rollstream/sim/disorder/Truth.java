@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 /** What the model's servers are and have been, for the checks. */
 final class Truth {
     /** A server's move from one stage to another, or from none if a closed set started it. */
-    private record Move(long at, Stage from, Stage to) {}
+    private record Move(long at, Stage from, Stage to, String setUid) {}
 
     private static final class Tally {
         int held;
@@ -39,13 +39,13 @@ final class Truth {
             count(change.before(), -1);
             count(change.after(), 1);
             if (change.before() == null && !isInAnOpenSet(change.latest())) {
-                moves.add(new Move(world.now(), null, Stage.STARTING));
+                moves.add(new Move(world.now(), null, Stage.STARTING, null));
             }
             if (change.before() != null
                     && change.after() != null
                     && change.before().stage() != change.after().stage()) {
                 moves.add(new Move(
-                        world.now(), change.before().stage(), change.after().stage()));
+                        world.now(), change.before().stage(), change.after().stage(), change.after().setUid()));
             }
         });
         world.cluster().pods().listen(change -> {
@@ -121,8 +121,8 @@ final class Truth {
         return moves(since, move -> move.from != null && move.from.held());
     }
 
-    int bootedSince(long since) {
-        return moves(since, move -> move.from == Stage.SCHEDULED && move.to == Stage.READY);
+    int bootedSince(long since, String setUid) {
+        return moves(since, move -> move.from == Stage.SCHEDULED && move.to == Stage.READY && setUid.equals(move.setUid));
     }
 
     int failedSince(long since) {

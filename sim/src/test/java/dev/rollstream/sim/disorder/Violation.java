@@ -10,6 +10,8 @@ final class Violation extends AssertionError {
         SURGE_KEPT,
         NO_NEGATIVE_COUNT,
         NOTHING_THROWS,
+        REPLAYS,
+        STABLE_HAS_SERVED,
         LIFELINE_HOLDS,
         BUFFER_RESTORED,
         CONVERGES,
