@@ -18,7 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
  * How a NodeRollout's marks look on a Node: all of a Node that they touch, and how to read and change it.
  *
  * <p>Each mark is an effect, and an annotation that names the rollout. A cordon or a shield that someone else had set
- * is adopted and noted as theirs, so that undoing leaves it. A rollout takes over marks that another has left behind.
+ * is adopted and noted as theirs, so that undoing leaves it.
  *
  * @param annotations those of the Node's annotations that are named here
  */

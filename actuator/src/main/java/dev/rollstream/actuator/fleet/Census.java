@@ -51,7 +51,9 @@ public final class Census {
     }
 
     long allocated() {
-        return servers.stream().filter(server -> server.phase() == ServerPhase.ALLOCATED).count();
+        return servers.stream()
+                .filter(server -> server.phase() == ServerPhase.ALLOCATED)
+                .count();
     }
 
     int held(CachedSet set) {

@@ -18,7 +18,8 @@ record TopUp(CachedSet set, int replicas, int idleWanted) {
         BufferPolicy buffer = spec.getBuffer();
         int idleWanted = buffer == null
                 ? spec.getReplicas() - census.held()
-                : Math.min(Math.max(status.spare(), bufferNow(buffer, census)), buffer.getMaxReplicas() - census.held());
+                : Math.min(
+                        Math.max(status.spare(), bufferNow(buffer, census)), buffer.getMaxReplicas() - census.held());
         return servingSet(status, census)
                 .map(set ->
                         new TopUp(set, census.held(set) + idleWanted - census.undoomedReadyOutside(set), idleWanted))
@@ -29,7 +30,9 @@ record TopUp(CachedSet set, int replicas, int idleWanted) {
     private static int bufferNow(BufferPolicy buffer, Census census) {
         long allocated = census.allocated();
         int size = buffer.getSize().getValue();
-        long desired = buffer.getSize().getPercent() ? -Math.floorDiv(-100 * allocated, Math.max(1, 100 - size)) : allocated + size;
+        long desired = buffer.getSize().getPercent()
+                ? -Math.floorDiv(-100 * allocated, Math.max(1, 100 - size))
+                : allocated + size;
         return (int) Math.min(buffer.getMaxReplicas(), Math.max(buffer.getMinReplicas(), desired)) - census.held();
     }
 

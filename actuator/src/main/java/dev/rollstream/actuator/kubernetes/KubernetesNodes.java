@@ -73,9 +73,14 @@ public final class KubernetesNodes implements NodeCluster {
     @Override
     public List<String> readNodesOf(String instanceId) {
         return reads.list(NODES, "", Node.class, Host::of).stream()
-                .filter(host -> host.instanceId().equals(instanceId))
+                .filter(host -> host.instanceId().equals(instanceId)
+                        || (host.instanceId().isEmpty() && runsGameServers(host.name())))
                 .map(Host::name)
                 .toList();
+    }
+
+    private boolean runsGameServers(String node) {
+        return readPods(node).stream().anyMatch(pod -> pod.role() == NodePod.Role.GAME_SERVER);
     }
 
     @Override

@@ -21,7 +21,7 @@ public interface NodeCluster {
     /** With the marks of the rollout that has this key. */
     Optional<LiveNode> readNode(RolloutKey key, String name);
 
-    /** The names of the Nodes that have the instance as their provider. */
+    /** The names of the Nodes that have the instance as their provider, or name no instance and run a game server. */
     List<String> readNodesOf(String instanceId);
 
     /** The pods that are bound to the Node, in every namespace and state. */

@@ -78,8 +78,8 @@ record Terminator(Errand errand) {
         if (name == null) {
             return errand.cluster().readNodesOf(instance.id()).stream()
                     .findFirst()
-                    .map(found ->
-                            Verdict.refused("expected " + instance.id() + " to have no Node, and found " + found));
+                    .map(found -> Verdict.refused("expected " + instance.id() + " to have no Node, and found " + found
+                            + ", which is it, or runs game servers and has no EC2 providerID"));
         }
         LiveNode node = errand.readNode(name).orElse(null);
         if (node == null || !instance.id().equals(node.instanceId())) {

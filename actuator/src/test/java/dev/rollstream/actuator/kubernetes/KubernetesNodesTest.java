@@ -88,6 +88,16 @@ class KubernetesNodesTest {
     }
 
     @Test
+    void aNodeWithGameServersAndNoProviderCouldBeAnyInstance() {
+        api.answer("GET /api/v1/nodes?limit=500", 200, "{'items': [" + node("n1", "") + "]}");
+        api.answer(PODS, 200, "{'items': [{" + meta("web", "") + "}]}");
+        assertThat(nodes.readNodesOf("i-1")).isEmpty();
+
+        api.answer(PODS, 200, "{'items': [{" + meta("pod", ", 'labels': {'agones.dev/role': 'gameserver'}") + "}]}");
+        assertThat(nodes.readNodesOf("i-1")).containsExactly("n1");
+    }
+
+    @Test
     void nodesAreFoundByTheirProviderAndDeletedByTheirUid() {
         api.answer(
                 "GET /api/v1/nodes?limit=500",

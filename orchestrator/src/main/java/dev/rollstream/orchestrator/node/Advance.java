@@ -48,10 +48,11 @@ final class Advance {
         }
         Picker picker = new Picker(survey, underWay);
         Optional<Picker.Hold> hold = barred.or(picker::hold);
-        if (hold.isEmpty() && !paused) {
-            picker.next().forEach(instance -> underWay.add(Replacement.of(survey, instance, Pick.of(instance), false)));
-        }
-        if (!paused) {
+        if (paused) {
+            standStill(underWay);
+        } else {
+            List<Instance> next = hold.isEmpty() ? picker.next() : barred.isEmpty() ? picker.duds() : List.of();
+            next.forEach(instance -> underWay.add(Replacement.of(survey, instance, Pick.of(instance), false)));
             advance(underWay);
         }
         long wakeAt = LongStream.concat(
@@ -61,7 +62,10 @@ final class Advance {
                 .orElse(Timeline.NEVER);
         return new Work(
                 steps,
-                underWay.stream().map(Replacement::pick).toList(),
+                // No pod is evicted during a pause, so none of it counts toward drainTimeout.
+                underWay.stream()
+                        .map(replacement -> paused ? replacement.pick().notDrained() : replacement.pick())
+                        .toList(),
                 underWay.stream().map(Replacement::row).toList(),
                 paused
                         ? new Account(Standing.PAUSED, "paused, with " + count(toReplace, "instance") + " to go")
@@ -127,8 +131,7 @@ final class Advance {
                 .map(replacement -> replacement.instance().id())
                 .collect(Collectors.toSet());
         Set<String> outdated = survey.toReplace().map(Instance::id).collect(Collectors.toSet());
-        Set<String> shielded = replacements(
-                instances.stream().filter(Instance::isInOrEnteringStandby).count());
+        Set<String> shielded = replacements(underWay);
         steps.addAll(traces.onNodes(instance -> new Host.Marks(
                 outdated.contains(instance.id()), shielded.contains(instance.id()), cordoned.contains(instance.id()))));
         steps.addAll(traces.onTheDead());
@@ -141,8 +144,19 @@ final class Advance {
         }
     }
 
+    /** A replacement that joins during a pause stands idle for longest, so it is shielded all the same. */
+    private void standStill(List<Replacement> underWay) {
+        Set<String> shielded = replacements(underWay);
+        steps.addAll(traces.shields(instance -> shielded.contains(instance.id())));
+        steps.addAll(traces.onTheDead());
+    }
+
     /** AWS does not say which instance replaces which, so they are taken to be the newest. */
-    private Set<String> replacements(long howMany) {
+    private Set<String> replacements(List<Replacement> underWay) {
+        long howMany = underWay.stream()
+                .map(Replacement::instance)
+                .filter(Instance::isInOrEnteringStandby)
+                .count();
         return survey.staying()
                 .filter(instance ->
                         !survey.isOutdated(instance) && !survey.isOurs(instance) && !instance.isInOrEnteringStandby())

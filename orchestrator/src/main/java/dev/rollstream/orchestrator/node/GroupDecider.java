@@ -105,6 +105,7 @@ public final class GroupDecider {
         }
         Optional<Account> obstacle = obstacle(spec, group);
         if (group == null || obstacle.isPresent()) {
+            run = current.resting();
             Account account = obstacle.orElse(
                     new Account(Standing.PROGRESSING, "waiting for a look at the group " + spec.asgName()));
             report(spec, GroupReports.of(spec, current, account, summary.fresh()));
@@ -143,7 +144,7 @@ public final class GroupDecider {
         Account account = survey.outbox()
                 .rejectionOf(steps, spec.generation())
                 .map(rejection -> new Account(Standing.STALLED, rejection))
-                .orElse(work.account());
+                .orElseGet(() -> withRefusal(survey, work.account()));
         long settledAt = next.lastMarkingAt() + SETTLED_AFTER_MILLIS;
         wakeAt = work.finished() && now < settledAt ? settledAt : work.wakeAt();
         if (work.finished() && now >= settledAt && spec.deleting()) {
@@ -154,6 +155,17 @@ public final class GroupDecider {
         }
         run = next;
         report(spec, GroupReports.of(survey, next, work.rows(), account, summary.fresh()));
+    }
+
+    /** What the actuator holds against a step is what the rollout is really waiting for. */
+    private Account withRefusal(Survey survey, Account account) {
+        return steps.stream()
+                .filter(step -> step.action() instanceof NodeAction)
+                .map(step -> survey.refusalOf(step.action()))
+                .filter(refusal -> !account.message().contains(refusal))
+                .findFirst()
+                .map(refusal -> new Account(account.standing(), account.message() + refusal))
+                .orElse(account);
     }
 
     private static boolean hasRecordedItsBeginning(NodeSpec spec, Run run) {

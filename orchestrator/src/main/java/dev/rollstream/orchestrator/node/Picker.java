@@ -73,6 +73,15 @@ record Picker(Survey survey, List<Replacement> underWay) {
         return picked.subList(underWay.size(), picked.size());
     }
 
+    /** The capacity that is missing may be waiting for these, so they go although nothing else may. */
+    List<Instance> duds() {
+        List<Instance> picked = underWay.stream().map(Replacement::instance).toList();
+        return survey.toReplace()
+                .filter(instance ->
+                        survey.group().rebalanceSuspended() && survey.isDud(instance) && !picked.contains(instance))
+                .toList();
+    }
+
     private int freeSlots() {
         NodeSpec spec = survey.spec();
         int inService = (int) survey.staying().filter(Instance::isInService).count();

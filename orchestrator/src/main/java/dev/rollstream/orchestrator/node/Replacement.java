@@ -67,7 +67,14 @@ record Replacement(
             Account account = new Account(Standing.DRAINING, "waiting for " + Account.matches(host.held()) + " to end");
             return new Replacement(instance, pick, account, true, Optional.ofNullable(action), Timeline.NEVER);
         }
-        return doing(instance, pick, "waiting for " + count(host.gamePods(), "game-server pod") + " to go", action);
+        return doing(
+                instance,
+                pick,
+                "waiting for " + count(host.gamePods(), "game-server pod") + " to go"
+                        + (host.ready()
+                                ? ""
+                                : " (its Node is not ready: if its kubelet is dead, terminate the instance)"),
+                action);
     }
 
     /** The drain's time limit starts here, so that it never runs against a match. */

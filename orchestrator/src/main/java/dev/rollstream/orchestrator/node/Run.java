@@ -122,6 +122,22 @@ public record Run(
                 work.picks());
     }
 
+    /** While nothing can be done, a drain's clocks start again. */
+    Run resting() {
+        return new Run(
+                rolloutUid,
+                startedAt,
+                begun,
+                groupKnown,
+                suspended,
+                replaced,
+                lastReplacedAt,
+                returned,
+                completeGeneration,
+                lastMarkingAt,
+                picks.stream().map(Pick::notDrained).toList());
+    }
+
     Run completing(long generation) {
         return new Run(
                 rolloutUid,

@@ -38,12 +38,12 @@ record Survey(NodeSpec spec, Group group, Run run, Outbox outbox, String self, l
     }
 
     /**
-     * The units of desired capacity that are not there. A new instance is there once its Node is ready. An outdated one
-     * is there in any case, since waiting for a broken node would keep it from being replaced.
+     * The units of desired capacity that are not there. An instance is there once its Node is ready. An outdated one
+     * from before the run is there in any case, since waiting for a broken node would keep it from being replaced.
      */
     int missing() {
         int there = group.instances().stream()
-                .filter(instance -> instance.isInService() && (isOutdated(instance) || hasReadyNode(instance)))
+                .filter(instance -> instance.isInService() && isThere(instance))
                 .mapToInt(Instance::weight)
                 .sum();
         return Math.max(0, group.desired() - there);
@@ -52,8 +52,8 @@ record Survey(NodeSpec spec, Group group, Run run, Outbox outbox, String self, l
     /** The earliest of the instances that the missing capacity waits for. */
     Optional<Instance> arriving() {
         return staying()
-                .filter(instance -> instance.lifecycle().startsWith("Pending")
-                        || (instance.isInService() && !isOutdated(instance) && !hasReadyNode(instance)))
+                .filter(instance ->
+                        instance.lifecycle().startsWith("Pending") || (instance.isInService() && !isThere(instance)))
                 .min(Comparator.comparingLong(Instance::launchedAt));
     }
 
@@ -73,7 +73,16 @@ record Survey(NodeSpec spec, Group group, Run run, Outbox outbox, String self, l
                 .orElse("");
     }
 
-    private static boolean hasReadyNode(Instance instance) {
-        return instance.host() != null && instance.host().ready();
+    /** A replacement that has never joined, and whose template has been put right since. It takes no slot to replace. */
+    boolean isDud(Instance instance) {
+        return instance.isInService()
+                && !isThere(instance)
+                && isOutdated(instance)
+                && now >= instance.launchedAt() + Shortfall.PATIENCE_MILLIS;
+    }
+
+    private boolean isThere(Instance instance) {
+        boolean hasReadyNode = instance.host() != null && instance.host().ready();
+        return hasReadyNode || (isOutdated(instance) && instance.launchedAt() < run.startedAt());
     }
 }

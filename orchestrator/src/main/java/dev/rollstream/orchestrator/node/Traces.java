@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Brings what a rollout has left on Nodes and in the group to what it should be now, which in the end is nothing. */
 record Traces(Survey survey) {
@@ -32,6 +33,16 @@ record Traces(Survey survey) {
                     .ifPresent(steps::add);
         }
         return steps.subList(0, Math.min(steps.size(), NODES_AT_A_TIME));
+    }
+
+    /** Shields the unmarked Nodes of these instances, and changes no other mark. */
+    List<Step> shields(Predicate<Instance> wanted) {
+        return survey.staying()
+                .filter(wanted)
+                .map(Instance::host)
+                .filter(host -> host != null && !host.isMarked())
+                .flatMap(host -> mark(host, new Host.Marks(false, true, false)).stream())
+                .toList();
     }
 
     /** An instance that dies in Standby stays listed, and only a termination takes it off. */

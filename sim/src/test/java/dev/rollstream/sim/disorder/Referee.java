@@ -1,21 +1,21 @@
 package dev.rollstream.sim.disorder;
 
-import java.util.Set;
-import java.util.HashSet;
-import dev.rollstream.orchestrator.journal.Replay;
-import dev.rollstream.schemas.RolloutKey;
-import dev.rollstream.schemas.avro.JournalEntry;
 import dev.rollstream.actuator.fleet.Action;
 import dev.rollstream.actuator.fleet.CachedSet;
 import dev.rollstream.actuator.fleet.Write;
+import dev.rollstream.orchestrator.journal.Replay;
+import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.avro.Command;
 import dev.rollstream.schemas.avro.CommandAction;
 import dev.rollstream.schemas.avro.FleetStatus;
+import dev.rollstream.schemas.avro.JournalEntry;
 import dev.rollstream.schemas.avro.RevisionStatus;
 import dev.rollstream.schemas.avro.RolloutState;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

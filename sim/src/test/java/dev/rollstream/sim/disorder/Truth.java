@@ -45,7 +45,10 @@ final class Truth {
                     && change.after() != null
                     && change.before().stage() != change.after().stage()) {
                 moves.add(new Move(
-                        world.now(), change.before().stage(), change.after().stage(), change.after().setUid()));
+                        world.now(),
+                        change.before().stage(),
+                        change.after().stage(),
+                        change.after().setUid()));
             }
         });
         world.cluster().pods().listen(change -> {
@@ -122,7 +125,8 @@ final class Truth {
     }
 
     int bootedSince(long since, String setUid) {
-        return moves(since, move -> move.from == Stage.SCHEDULED && move.to == Stage.READY && setUid.equals(move.setUid));
+        return moves(
+                since, move -> move.from == Stage.SCHEDULED && move.to == Stage.READY && setUid.equals(move.setUid));
     }
 
     int failedSince(long since) {

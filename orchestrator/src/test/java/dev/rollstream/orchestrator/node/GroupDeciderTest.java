@@ -1,0 +1,147 @@
+package dev.rollstream.orchestrator.node;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollstream.orchestrator.fleet.Account;
+import dev.rollstream.orchestrator.fleet.Input;
+import dev.rollstream.orchestrator.fleet.Instruction;
+import dev.rollstream.orchestrator.fleet.Status.Standing;
+import dev.rollstream.orchestrator.plan.Action;
+import dev.rollstream.orchestrator.view.Amount;
+import dev.rollstream.orchestrator.view.Group;
+import dev.rollstream.orchestrator.view.Host;
+import dev.rollstream.orchestrator.view.Instance;
+import dev.rollstream.orchestrator.view.Kind;
+import dev.rollstream.orchestrator.view.NodeSpec;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class GroupDeciderTest {
+    private static final String SELF = "c/NodeRollout/default/nodes";
+    private static final long START = 10_000_000;
+    private static final Host.Marks TAINTED = new Host.Marks(true, false, false);
+    private static final Host.Marks CORDONED = new Host.Marks(true, false, true);
+
+    private GroupSummary summary =
+            GroupSummary.EMPTY.fold(new Input.Synced(START, Kind.ROLLOUT, true)).fold(new Input.Freshness(START, true));
+    private long generation;
+    private List<Instruction> issued;
+
+    @Test
+    void aReplacementThatNeverJoinedIsNoCapacityOnceItIsOutdatedTooAndIsReplacedItself() {
+        Instance dud = new Instance("b", "z", "InService", 1, "v2", List.of("v3"), START + 1, false, null, SELF, null);
+        edit(false);
+        poll(standingBy(host("a", TAINTED, 0)), dud);
+
+        assertThat(decideAt(START + 60_000)).noneMatch(NodeAction.class::isInstance);
+        assertThat(decideAt(START + 700_000))
+                .contains(new NodeAction.OnGroup(NodeAction.GroupDeed.CLAIM, List.of("b"), 2))
+                .noneMatch(NodeAction.SetMarks.class::isInstance);
+    }
+
+    @Test
+    void aPauseDoesNotUseUpTheDrainTimeout() {
+        Instance[] instances = {standingBy(host("a", CORDONED, 1)), replacement(new Host.Marks(false, true, false))};
+        edit(true);
+        poll(instances);
+        decideAt(START);
+
+        edit(false);
+        poll(instances);
+
+        assertThat(decideAt(START + 3_600_000))
+                .contains(new NodeAction.OnNode(NodeAction.NodeDeed.EVICT_PODS, "a", 1))
+                .noneMatch(NodeAction.Terminate.class::isInstance);
+    }
+
+    @Test
+    void aReplacementThatJoinsDuringAPauseIsShielded() {
+        edit(true);
+        poll(standingBy(host("a", TAINTED, 0)), replacement(Host.Marks.NONE));
+
+        assertThat(decideAt(START))
+                .filteredOn(NodeAction.class::isInstance)
+                .containsExactly(new NodeAction.SetMarks("b", new Host.Marks(false, true, false)));
+    }
+
+    @Test
+    void aLaunchThatNeverComesIsStalledAfterTenMinutes() {
+        edit(false);
+        poll(standingBy(host("a", TAINTED, 0)));
+        decideAt(START);
+        assertThat(account().standing()).isEqualTo(Standing.PROGRESSING);
+
+        decideAt(START + 600_000);
+
+        assertThat(account().standing()).isEqualTo(Standing.STALLED);
+        assertThat(account().message()).contains("scaling activities");
+    }
+
+    @Test
+    void theStatusQuotesWhatTheActuatorHoldsAgainstAStep() {
+        edit(false);
+        poll(standingBy(host("a", TAINTED, 0)), replacement(new Host.Marks(false, true, false)));
+        decideAt(START);
+        issued.forEach(instruction -> summary =
+                summary.fold(new Input.Answered(START, instruction.id(), Input.Verdict.MISSED, "no route to host")));
+
+        decideAt(START + 2_000);
+
+        assertThat(account().message()).contains("being cordoned", "no route to host");
+    }
+
+    private void edit(boolean paused) {
+        var recorded = new NodeSpec.Recorded(1, 0, START, true, true, true, 0);
+        var spec = new NodeSpec(
+                "uid",
+                ++generation,
+                1,
+                "group",
+                false,
+                0,
+                true,
+                false,
+                Amount.count(1),
+                0,
+                900,
+                true,
+                0,
+                0,
+                paused,
+                true,
+                false,
+                recorded,
+                null);
+        summary = summary.fold(new Input.Changed(START, "nodes", null, spec));
+    }
+
+    private void poll(Instance... instances) {
+        var group =
+                new Group("uid", generation, null, false, null, null, 1, false, true, List.of(instances), List.of());
+        summary = summary.fold(new Input.Changed(START, "group", null, group));
+    }
+
+    private List<Action> decideAt(long now) {
+        GroupDecision decision = GroupDecider.decide(summary, SELF, now);
+        summary = decision.next();
+        issued = decision.instructions();
+        return issued.stream().map(instruction -> instruction.step().action()).toList();
+    }
+
+    private Account account() {
+        return summary.memory().published().report().account();
+    }
+
+    private static Instance standingBy(Host host) {
+        return new Instance("a", "z", "Standby", 1, "v1", List.of("v3"), 1, false, SELF, SELF, host);
+    }
+
+    private static Instance replacement(Host.Marks marks) {
+        return new Instance(
+                "b", "z", "InService", 1, "v3", List.of("v3"), START + 1, false, null, SELF, host("b", marks, 0));
+    }
+
+    private static Host host(String name, Host.Marks marks, int otherPods) {
+        return new Host(name, true, marks, 0, 0, 0, 0, 0, otherPods);
+    }
+}
