@@ -16,8 +16,12 @@ import java.util.Objects;
 /** Ingest's metrics. */
 final class IngestMeters {
     private final Map<ObjectKind, Counter> published = new EnumMap<>(ObjectKind.class);
+    private final Counter unsendable;
 
     IngestMeters(MeterRegistry meters, SharedObserver observer, Watches watches) {
+        unsendable = Counter.builder("rollstream.ingest.unsendable")
+                .description("Records that were dropped for good, as too large or impossible to encode")
+                .register(meters);
         for (ObjectKind kind : EnumSet.complementOf(EnumSet.of(ObjectKind.UNKNOWN))) {
             published.put(
                     kind,
@@ -45,6 +49,10 @@ final class IngestMeters {
                 .description("Records that wait to be given to the producer")
                 .register(meters);
     }
+
+    Counter unsendable() {
+return unsendable;
+}
 
     Counter published(ObjectKind kind) {
         return Objects.requireNonNull(published.get(kind));

@@ -96,7 +96,7 @@ final class KafkaWorker implements KafkaSupervisor.Worker {
         }
         Producer<String, byte[]> producer = session.producer(PRODUCER);
         try {
-            var publisher = new Publisher(observer, watches::healthy, producer, this::encode, meters::published);
+            var publisher = new Publisher(observer, watches::healthy, producer, this::encode, meters::published, meters.unsendable());
             publishing = true;
             while (!closed) {
                 publisher.step();

@@ -1,5 +1,9 @@
 package dev.rollstream.ingest;
 
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import dev.rollstream.schemas.RegistryException;
+import org.slf4j.LoggerFactory;
+import org.slf4j.Logger;
 import dev.rollstream.ingest.observation.Outgoing;
 import dev.rollstream.schemas.avro.ObjectKind;
 import io.micrometer.core.instrument.Counter;
@@ -18,9 +22,11 @@ import org.jspecify.annotations.Nullable;
  * Sends what the observer has, until a send fails.
  *
  * <p>A heartbeat that was sent after a lost record would vouch for it. So the first failure closes the producer at
- * once, which fails all that it still holds, and every rollout that lost a record is owed snapshots.
+ * once, which fails all that it still holds, and every rollout that lost a record is owed snapshots. Only a record that
+ * no attempt could send is dropped: owing it would stop every other rollout for good.
  */
 final class Publisher {
+    private static final Logger LOG = LoggerFactory.getLogger(Publisher.class);
     private static final Duration TICK = Duration.ofMillis(100);
     private static final int RECORDS_PER_TICK = 500;
 
@@ -29,6 +35,7 @@ final class Publisher {
     private final Producer<String, byte[]> producer;
     private final Function<Outgoing, ProducerRecord<String, byte[]>> encode;
     private final Function<ObjectKind, Counter> published;
+    private final Counter unsendable;
     private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
 
     Publisher(
@@ -36,12 +43,13 @@ final class Publisher {
             Supplier<Set<ObjectKind>> healthy,
             Producer<String, byte[]> producer,
             Function<Outgoing, ProducerRecord<String, byte[]>> encode,
-            Function<ObjectKind, Counter> published) {
+            Function<ObjectKind, Counter> published, Counter unsendable) {
         this.observer = observer;
         this.healthy = healthy;
         this.producer = producer;
         this.encode = encode;
         this.published = published;
+this.unsendable = unsendable;
     }
 
     /** Sends some of what waits, or waits briefly for more. Throws once any send has failed. */
@@ -64,17 +72,34 @@ final class Publisher {
     }
 
     private void send(Outgoing record) {
+        ProducerRecord<String, byte[]> encoded;
         try {
-            var unused = producer.send(encode.apply(record), (metadata, error) -> {
+            encoded = encode.apply(record);
+        } catch (RegistryException e) {
+            lost(record, e);
+            return;
+        } catch (RuntimeException e) {
+            drop(record, e);
+            return;
+        }
+        try {
+            var unused = producer.send(encoded, (metadata, error) -> {
                 if (error == null) {
                     published.apply(record.value().getKind()).increment();
-                } else {
+                } else if (error instanceof RecordTooLargeException) {
+drop(record, error);
+} else {
                     lost(record, error);
                 }
             });
         } catch (RuntimeException e) {
             lost(record, e);
         }
+    }
+
+    private void drop(Outgoing record, Exception error) {
+        unsendable.increment();
+        LOG.error("{}: dropped a {} record that can never be sent: {}", record.key(), record.value().getKind(), error.toString());
     }
 
     private void lost(Outgoing record, Exception error) {

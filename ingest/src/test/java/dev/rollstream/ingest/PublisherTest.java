@@ -1,5 +1,6 @@
 package dev.rollstream.ingest;
 
+import org.apache.kafka.common.errors.RecordTooLargeException;
 import static dev.rollstream.ingest.observation.Sightings.key;
 import static dev.rollstream.ingest.observation.Sightings.server;
 import static dev.rollstream.schemas.avro.ObjectKind.SERVER;
@@ -28,12 +29,13 @@ class PublisherTest {
     private final MockProducer<String, byte[]> producer =
             new MockProducer<>(false, null, new StringSerializer(), new ByteArraySerializer());
     private final Counter published = new SimpleMeterRegistry().counter("published");
+    private final Counter unsendable = new SimpleMeterRegistry().counter("unsendable");
     private final Publisher publisher = new Publisher(
             observer,
             () -> Set.of(SERVER),
             producer,
-            record -> new ProducerRecord<>("topic", record.key().toString(), new byte[0]),
-            kind -> published);
+            PublisherTest::encode,
+            kind -> published, unsendable);
 
     @BeforeEach
     void publishOneServer() throws InterruptedException {
@@ -61,6 +63,26 @@ class PublisherTest {
     }
 
     @Test
+    void aRecordThatIsTooLargeIsDroppedAndTheRestGoOn() throws InterruptedException {
+        producer.errorNext(new RecordTooLargeException("2 MB"));
+        publisher.step();
+
+        assertThat(producer.closed()).isFalse();
+        assertThat(unsendable.count()).isEqualTo(1);
+        assertThat(producer.history()).extracting(ProducerRecord::key).filteredOn(key("game").toString()::equals).hasSize(2);
+    }
+
+    @Test
+    void aRecordThatCannotBeEncodedIsDroppedAndTheRestGoOn() throws InterruptedException {
+        observer.tell(it -> it.changed(SERVER, server("t", "poison", 11, READY), Instant.EPOCH));
+        observer.tell(it -> it.changed(SERVER, server("u", "next", 12, READY), Instant.EPOCH));
+        publisher.step();
+
+        assertThat(unsendable.count()).isEqualTo(3);
+        assertThat(producer.history()).extracting(ProducerRecord::key).contains(key("next").toString());
+    }
+
+    @Test
     void aLostDeletionIsRepaidThoughItsKeyHasBeenForgotten() {
         observer.tell(it -> it.deleted(SERVER, server("s", "game", 11, READY), Instant.EPOCH));
         producer.sendException = new TimeoutException("no broker");
@@ -71,5 +93,12 @@ class PublisherTest {
         Outgoing marker = observer.take(Instant.EPOCH).orElseThrow();
         assertThat(marker.key()).isEqualTo(key("game"));
         assertThat(marker.value().getSnapshot().getCount()).isZero();
+    }
+
+    private static ProducerRecord<String, byte[]> encode(Outgoing record) {
+        if (record.key().name().equals("poison")) {
+            throw new ArithmeticException("long overflow");
+        }
+        return new ProducerRecord<>("topic", record.key().toString(), new byte[0]);
     }
 }

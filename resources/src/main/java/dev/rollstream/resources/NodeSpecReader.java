@@ -1,12 +1,12 @@
 package dev.rollstream.resources;
 
+import static dev.rollstream.resources.Reductions.time;
+
 import dev.rollstream.schemas.avro.CountOrPercent;
 import dev.rollstream.schemas.avro.NodeRolloutState;
 import dev.rollstream.schemas.avro.Phase;
 import dev.rollstream.schemas.avro.RecordedNodeStatus;
 import java.time.Instant;
-import java.time.format.DateTimeParseException;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -94,16 +94,5 @@ final class NodeSpecReader extends SpecFields {
                         status.path("suspended").booleanValue(false),
                         status.path("replaced").intValue(0)))
                 .orElse(null);
-    }
-
-    /** The year must have four digits, as in RFC 3339: a far one would not fit a timestamp in milliseconds. */
-    private static Optional<Instant> time(String text) {
-        try {
-            return text.indexOf('-') == 4
-                    ? Optional.of(Instant.parse(text).truncatedTo(ChronoUnit.MILLIS))
-                    : Optional.empty();
-        } catch (DateTimeParseException notATime) {
-            return Optional.empty();
-        }
     }
 }

@@ -15,17 +15,27 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Reduces an object to what decisions need. Whatever an object holds, none of these throws. */
+/**
+ * Reduces an object to what decisions need. Whatever an object holds, none of these throws, and the result is small:
+ * it goes into Kafka's records, and into a summary that must fit one. Text that the API server does not bound is cut.
+ */
 public final class Reductions {
     /** Every container passes through these, so they explain no wait. */
     private static final Set<String> ORDINARY_WAITS = Set.of("ContainerCreating", "PodInitializing");
+
+    private static final int MAX_IMAGES = 8;
+    private static final int LONGEST_IMAGE = 255;
+    /** As long as a label's value may be. No true revision, hash, uid or reason is longer. */
+    private static final int LONGEST_WORD = 63;
 
     private Reductions() {}
 
@@ -61,7 +71,7 @@ public final class Reductions {
                 set.generation(),
                 Marks.label(set, Marks.REVISION),
                 set.replicas(),
-                Marks.annotation(set, Marks.SETTINGS),
+                word(Marks.annotation(set, Marks.SETTINGS)),
                 set.isMarkedForDeletion(),
                 set.isMarkedForDeletion() && set.hasFinalizer(Marks.CLEANUP) && !set.hasFinalizer("orphan"));
     }
@@ -71,6 +81,7 @@ public final class Reductions {
                 .filter(owner -> "GameServerSet".equals(owner.getKind()))
                 .findFirst()
                 .map(OwnerReference::getUid)
+                .map(Reductions::word)
                 .orElse(null);
         return new ServerState(
                 Marks.label(server, Marks.REVISION),
@@ -92,6 +103,7 @@ public final class Reductions {
                         each(status.getInitContainerStatuses()), each(status.getContainerStatuses()))
                 .map(Reductions::waitingReason)
                 .filter(reason -> !reason.isEmpty() && !ORDINARY_WAITS.contains(reason))
+                .map(Reductions::word)
                 .findFirst()
                 .orElse(null);
         return new PodState(
@@ -133,33 +145,55 @@ public final class Reductions {
         return template.at("/spec/template/spec/containers")
                 .valueStream()
                 .flatMap(container -> container.path("image").stringValueOpt().stream())
+                .limit(MAX_IMAGES)
+                .map(image -> cut(image, LONGEST_IMAGE))
                 .toList();
     }
 
     /** Null unless the status has what a rollout resumes from. */
     private static @Nullable RecordedStatus recorded(JsonNode status) {
         String target = status.path("targetRevision").stringValue("");
-        if (target.isEmpty()) {
+        Optional<Instant> updatedAt = time(status.path("updatedAt").stringValue(""));
+        Optional<Instant> startedAt = time(status.path("startedAt").stringValue(""));
+        if (target.isEmpty() || updatedAt.isEmpty() || startedAt.isEmpty()) {
             return null;
         }
-        try {
-            return new RecordedStatus(
-                    Instant.parse(status.path("updatedAt").stringValue("")),
-                    target,
-                    status.path("stableRevision").stringValueOpt().orElse(null),
-                    Instant.parse(status.path("startedAt").stringValue("")),
-                    status.path("readyAtStart").intValue(0),
-                    status.path("roomAtStart").intValue(0),
-                    status.path("lowestReady").intValue(0));
-        } catch (DateTimeParseException notWrittenByRollstream) {
-            return null;
-        }
+        return new RecordedStatus(
+                updatedAt.get(),
+                word(target),
+                status.path("stableRevision")
+                        .stringValueOpt()
+                        .map(Reductions::word)
+                        .orElse(null),
+                startedAt.get(),
+                status.path("readyAtStart").intValue(0),
+                status.path("roomAtStart").intValue(0),
+                status.path("lowestReady").intValue(0));
     }
 
     private static String waitingReason(ContainerStatus container) {
         return container.getState() == null || container.getState().getWaiting() == null
                 ? ""
                 : Objects.requireNonNullElse(container.getState().getWaiting().getReason(), "");
+    }
+
+    private static String word(String text) {
+        return cut(text, LONGEST_WORD);
+    }
+
+    private static String cut(String text, int longest) {
+        return text.length() <= longest ? text : text.substring(0, longest - 3) + "...";
+    }
+
+    /** The year must have four digits, as in RFC 3339: a far one would not fit a timestamp in milliseconds. */
+    static Optional<Instant> time(String text) {
+        try {
+            return text.indexOf('-') == 4
+                    ? Optional.of(Instant.parse(text).truncatedTo(ChronoUnit.MILLIS))
+                    : Optional.empty();
+        } catch (DateTimeParseException notATime) {
+            return Optional.empty();
+        }
     }
 
     static <T> Stream<T> each(@Nullable List<T> items) {

@@ -116,6 +116,46 @@ class ReductionsTest {
     }
 
     @Test
+    void aHugeRolloutIsReducedToLittle() {
+        String huge = "x".repeat(10_000);
+        var state = Reductions.fleetRollout(
+                read("""
+                metadata: {name: game}
+                spec: {template: {spec: {template: {spec: {containers: [%s]}}}}, scheduling: %s}
+                status: {updatedAt: "1970-01-01T00:00:02Z", startedAt: "1970-01-01T00:00:01Z",
+                         targetRevision: %2$s, stableRevision: %2$s}
+                """.formatted(("{image: " + huge + "},").repeat(20), huge), FleetRollout.class));
+
+        assertThat(state.getImages()).hasSize(8).containsOnly("x".repeat(252) + "...");
+        assertThat(state.toString()).hasSizeLessThan(3_000);
+    }
+
+    @Test
+    void noMemberOfAFleetCarriesLongText() {
+        String huge = "x".repeat(10_000);
+        var set = read("metadata: {annotations: {rollstream.dev/settings: %s}}".formatted(huge), GameServerSet.class);
+        var server =
+                read("metadata: {ownerReferences: [{kind: GameServerSet, uid: %s}]}".formatted(huge), GameServer.class);
+        var pod = read(
+                "metadata: {name: a}\nstatus: {containerStatuses: [{state: {waiting: {reason: %s}}}]}".formatted(huge),
+                Pod.class);
+
+        assertThat(Reductions.set(set).getSettings()).hasSize(63);
+        assertThat(Reductions.server(server).getSetUid()).hasSize(63);
+        assertThat(Reductions.pod(pod).getWaitingReason()).hasSize(63);
+    }
+
+    @Test
+    void aStatusWithATimeThatFitsNoRecordIsIgnored() {
+        var rollout = read("""
+                metadata: {name: game}
+                status: {updatedAt: "+999999999-01-01T00:00:00Z", startedAt: "1970-01-01T00:00:01Z", targetRevision: new}
+                """, FleetRollout.class);
+
+        assertThat(Reductions.fleetRollout(rollout).getRecorded()).isNull();
+    }
+
+    @Test
     void aPodSaysWhatItWaitsFor() {
         var homeless = read("""
                 metadata: {name: a}
