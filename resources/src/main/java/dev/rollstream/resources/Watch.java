@@ -1,5 +1,6 @@
 package dev.rollstream.resources;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
@@ -20,7 +21,7 @@ import org.slf4j.LoggerFactory;
  * Follows one kind of object, and keeps only the reduced {@code R} of each.
  *
  * <p>fabric8's informer reconnects a broken watch, and lists again when its version has expired. On any other error it
- * is left to stop, and a new one takes over the same cache a second later.
+ * is left to stop, and a new one takes over the same cache after a {@link BackOff}.
  */
 public final class Watch<T extends HasMetadata, R> implements AutoCloseable {
     /** Called in order, one call at a time. It must not block: events queue up behind it without a bound. */
@@ -40,10 +41,6 @@ public final class Watch<T extends HasMetadata, R> implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(Watch.class);
 
-    /** With a page size the informer asks for a consistent list. Without, it takes any (resourceVersion=0). */
-    private static final long PAGE_SIZE = 500;
-
-    private static final Duration RESTART_DELAY = Duration.ofSeconds(1);
     private static final Duration PROBE_PERIOD = Duration.ofSeconds(5);
 
     private final String subject;
@@ -51,6 +48,7 @@ public final class Watch<T extends HasMetadata, R> implements AutoCloseable {
     private final ReducedCache<T, R> cache;
     private final SilenceProbe probe;
     private final ScheduledExecutorService keeper;
+    private final AtomicInteger failures = new AtomicInteger();
     private volatile boolean unanswered;
     private volatile boolean forbidden;
     private volatile @Nullable SharedIndexInformer<T> informer;
@@ -80,7 +78,7 @@ public final class Watch<T extends HasMetadata, R> implements AutoCloseable {
             var all = watching.resources(type);
             var scoped = namespace == null ? all.inAnyNamespace() : all.inNamespace(namespace);
             var selected = labelSelector == null ? scoped : scoped.withLabelSelector(labelSelector);
-            return selected.withLimit(PAGE_SIZE).runnableInformer(0).itemStore(new IdentityStore<>(type));
+            return new InformerSource<T>(selected, keeper).newInformer().itemStore(new IdentityStore<>(type));
         };
     }
 
@@ -144,6 +142,7 @@ public final class Watch<T extends HasMetadata, R> implements AutoCloseable {
         unanswered = false;
         var unusedStop = next.stopped().whenComplete((nothing, error) -> restartAfter(next, error));
         var unusedStart = next.start().thenRun(() -> {
+failures.set(0);
             if (lastError != null) {
                 lastError = null;
                 forbidden = false;
@@ -168,7 +167,7 @@ public final class Watch<T extends HasMetadata, R> implements AutoCloseable {
             stopped.stop();
             startInformer();
         };
-        var unused = keeper.schedule(restart, RESTART_DELAY.toMillis(), TimeUnit.MILLISECONDS);
+        var unused = keeper.schedule(restart, BackOff.after(failures.getAndIncrement()).toMillis(), TimeUnit.MILLISECONDS);
     }
 
     private void probeSilence() {

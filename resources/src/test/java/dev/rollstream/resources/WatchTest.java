@@ -1,5 +1,6 @@
 package dev.rollstream.resources;
 
+import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -107,6 +108,17 @@ class WatchTest {
         api.answers = uri -> list(20, server("a", "a1", 15, "Ready"));
 
         assertThat(heardUntil("listed 1@20")).containsExactly("a1@15 Ready", "listed 1@20");
+    }
+
+    @Test
+    void asksAgainForAPageThatFailsAndNotForThoseBeforeIt() {
+        var lastPage = List.of(Answer.status(429), Answer.status(504), list(9, server("b", "b1", 4, "Ready"))).iterator();
+        api.answers = uri -> uri.getQuery().contains("continue=next") ? lastPage.next() : page(9, "next", server("a", "a1", 3, "Ready"));
+
+        watch.start();
+
+        assertThat(heardUntil("listed 2@9")).hasSize(3);
+        assertThat(api.requests).map(URI::getQuery).filteredOn(query -> query.contains("limit=")).hasSize(4);
     }
 
     @Test
