@@ -1,19 +1,10 @@
 package dev.rollstream.resources;
 
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.ConnectException;
-import java.net.HttpURLConnection;
 
 /** Puts a client's failure into words. */
 final class Causes {
     private Causes() {}
-
-    /** Whether RBAC said no. */
-    static boolean forbidden(Throwable error) {
-        return (error instanceof KubernetesClientException answer
-                        && answer.getCode() == HttpURLConnection.HTTP_FORBIDDEN)
-                || (error.getCause() != null && forbidden(error.getCause()));
-    }
 
     /** The innermost cause, in one line. */
     static String rootMessage(Throwable error) {

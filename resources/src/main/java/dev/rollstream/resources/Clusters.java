@@ -34,6 +34,8 @@ public final class Clusters {
                     ? Config.autoConfigure(context)
                     : Config.fromKubeconfig(context, kubeconfig.toFile());
             requireChosenCluster(config, context, source);
+            // The JDK keeps an HTTP/2 connection that has gone silent, and sends every later request down it.
+            config.setHttp2Disable(true);
             return new KubernetesClientBuilder().withConfig(config).build();
         } catch (SetupException e) {
             throw e;

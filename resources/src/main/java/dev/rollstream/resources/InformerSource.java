@@ -27,15 +27,19 @@ final class InformerSource<T extends HasMetadata> implements ListerWatcher<T, Ku
     private static final Duration PAGE_TIMEOUT = Duration.ofSeconds(60);
 
     private final BaseOperation<T, KubernetesResourceList<T>, ?> objects;
+    private final long watchSeconds;
     private final Executor retries;
 
-    InformerSource(FilterWatchListDeletable<T, KubernetesResourceList<T>, ?> objects, Executor retries) {
+    InformerSource(
+            FilterWatchListDeletable<T, KubernetesResourceList<T>, ?> objects, long watchSeconds, Executor retries) {
         this.objects = (BaseOperation<T, KubernetesResourceList<T>, ?>) objects;
+        this.watchSeconds = watchSeconds;
         this.retries = retries;
     }
 
     SharedIndexInformer<T> newInformer() {
-        return new DefaultSharedIndexInformer<>(objects.getType(), this, 0, objects.getOperationContext().getExecutor());
+        return new DefaultSharedIndexInformer<>(
+                objects.getType(), this, 0, objects.getOperationContext().getExecutor());
     }
 
     /** A first page that fails loses nothing, so the informer is left to report it at once. */
@@ -47,6 +51,7 @@ final class InformerSource<T extends HasMetadata> implements ListerWatcher<T, Ku
 
     @Override
     public CompletableFuture<AbstractWatchManager<T>> submitWatch(ListOptions options, Watcher<T> watcher) {
+        options.setTimeoutSeconds(watchSeconds);
         return objects.submitWatch(options, watcher);
     }
 
@@ -80,7 +85,8 @@ final class InformerSource<T extends HasMetadata> implements ListerWatcher<T, Ku
             if (failures == PAGE_RETRIES || isRefusal(error)) {
                 return CompletableFuture.failedFuture(error);
             }
-            Executor later = CompletableFuture.delayedExecutor(BackOff.after(failures).toMillis(), TimeUnit.MILLISECONDS, retries);
+            Executor later = CompletableFuture.delayedExecutor(
+                    BackOff.after(failures).toMillis(), TimeUnit.MILLISECONDS, retries);
             return CompletableFuture.supplyAsync(() -> retried(page(options), options, failures + 1), later)
                     .thenCompose(next -> next);
         });

@@ -19,10 +19,11 @@ final class Requests {
                 .adapt(KubernetesClient.class);
     }
 
-    static KubernetesClient forWatching(KubernetesClient client) {
+    static KubernetesClient forWatching(KubernetesClient client, WatchLease lease) {
         HttpClient http = client.getHttpClient()
                 .newBuilder()
                 .addOrReplaceInterceptor("http-watch-repair", new HttpWatchRepair())
+                .addOrReplaceInterceptor("watch-lease", lease)
                 .build();
         return new KubernetesClientImpl(http, client.getConfiguration())
                 .newClient(once(client)

@@ -1,6 +1,5 @@
 package dev.rollstream.resources;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
@@ -11,6 +10,7 @@ import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -41,16 +41,16 @@ public final class Watch<T extends HasMetadata, R> implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(Watch.class);
 
+    private static final Duration LEASE_CHECK_PERIOD = Duration.ofMillis(250);
     private static final Duration PROBE_PERIOD = Duration.ofSeconds(5);
 
     private final String subject;
     private final Supplier<SharedIndexInformer<T>> informers;
     private final ReducedCache<T, R> cache;
     private final SilenceProbe probe;
+    private final WatchLease lease;
     private final ScheduledExecutorService keeper;
     private final AtomicInteger failures = new AtomicInteger();
-    private volatile boolean unanswered;
-    private volatile boolean forbidden;
     private volatile @Nullable SharedIndexInformer<T> informer;
     private volatile @Nullable String lastError;
 
@@ -65,28 +65,43 @@ public final class Watch<T extends HasMetadata, R> implements AutoCloseable {
             @Nullable String labelSelector,
             Function<T, R> reduce,
             Listener<R> listener) {
+        this(client, type, namespace, labelSelector, reduce, listener, new WatchLease(WatchLease.TERM));
+    }
+
+    Watch(
+            KubernetesClient client,
+            Class<T> type,
+            @Nullable String namespace,
+            @Nullable String labelSelector,
+            Function<T, R> reduce,
+            Listener<R> listener,
+            WatchLease lease) {
+        this.lease = lease;
         subject = HasMetadata.getPlural(type) + (namespace == null ? "" : " in " + namespace);
         cache = new ReducedCache<>(reduce, listener);
         probe = new SilenceProbe(() -> clusterVersion(Requests.quick(client), type, namespace));
-        keeper = Executors.newSingleThreadScheduledExecutor(task -> {
+        // The probe blocks one thread while the server does not answer.
+        keeper = Executors.newScheduledThreadPool(2, task -> {
             var thread = new Thread(task, "watch " + subject);
             thread.setDaemon(true);
             return thread;
         });
-        KubernetesClient watching = Requests.forWatching(client);
+        KubernetesClient watching = Requests.forWatching(client, lease);
         informers = () -> {
             var all = watching.resources(type);
             var scoped = namespace == null ? all.inAnyNamespace() : all.inNamespace(namespace);
             var selected = labelSelector == null ? scoped : scoped.withLabelSelector(labelSelector);
-            return new InformerSource<T>(selected, keeper).newInformer().itemStore(new IdentityStore<>(type));
+            return new InformerSource<T>(selected, lease.termSeconds(), keeper)
+                    .newInformer()
+                    .itemStore(new IdentityStore<>(type));
         };
     }
 
     /** Returns at once, and keeps trying until closed. */
     public void start() {
         startInformer();
-        long period = PROBE_PERIOD.toMillis();
-        var unused = keeper.scheduleWithFixedDelay(this::probeSilence, period, period, TimeUnit.MILLISECONDS);
+        repeat(this::checkLease, LEASE_CHECK_PERIOD);
+        repeat(this::probeSilence, PROBE_PERIOD);
     }
 
     /** Whether a list has ever been completed. */
@@ -94,22 +109,26 @@ public final class Watch<T extends HasMetadata, R> implements AutoCloseable {
         return cache.synced();
     }
 
-    /** Whether the cache holds a whole list, and the watch that follows it is connected. */
+    /** Whether the cache holds a whole list, and the watch that follows it is alive. */
     public boolean healthy() {
         SharedIndexInformer<T> present = informer;
-        return present != null && present.isWatching() && cache.current() && !unanswered;
+        return present != null
+                && present.isRunning()
+                && cache.current()
+                && (present.isWatching() || lease.renewing())
+                && !lease.overdue();
     }
 
     /** Whether it is unhealthy because RBAC does not allow it. */
     public boolean refused() {
-        return forbidden && !healthy();
+        return lease.refused() && !healthy();
     }
 
     public Optional<String> whyNotHealthy() {
         if (healthy()) {
             return Optional.empty();
         }
-        String error = unanswered ? "the API server does not answer" : lastError;
+        String error = (lease.refused() && lastError == null) ? "Forbidden" : lastError;
         return Optional.of(error == null ? "waiting to watch " + subject : "cannot watch " + subject + ": " + error);
     }
 
@@ -131,6 +150,10 @@ public final class Watch<T extends HasMetadata, R> implements AutoCloseable {
         }
     }
 
+    private void repeat(Runnable task, Duration period) {
+        var unused = keeper.scheduleWithFixedDelay(task, period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
     private synchronized void startInformer() {
         if (keeper.isShutdown()) {
             return;
@@ -139,13 +162,11 @@ public final class Watch<T extends HasMetadata, R> implements AutoCloseable {
         next.addEventHandler(cache.newFeed());
         next.exceptionHandler((started, error) -> false);
         informer = next;
-        unanswered = false;
         var unusedStop = next.stopped().whenComplete((nothing, error) -> restartAfter(next, error));
         var unusedStart = next.start().thenRun(() -> {
-failures.set(0);
+            failures.set(0);
             if (lastError != null) {
                 lastError = null;
-                forbidden = false;
                 LOG.info("Watching {} again", subject);
             }
         });
@@ -160,25 +181,37 @@ failures.set(0);
             if (!cause.equals(lastError)) {
                 LOG.warn("Cannot watch {}, and will keep trying: {}", subject, cause);
             }
-            forbidden = Causes.forbidden(error);
             lastError = cause;
         }
         Runnable restart = () -> {
             stopped.stop();
             startInformer();
         };
-        var unused = keeper.schedule(restart, BackOff.after(failures.getAndIncrement()).toMillis(), TimeUnit.MILLISECONDS);
+        var unused = keeper.schedule(
+                restart, BackOff.after(failures.getAndIncrement()).toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    private void checkLease() {
+        SharedIndexInformer<T> present = informer;
+        if (present == null || !present.isRunning() || !cache.current()) {
+            return;
+        }
+        if (present.isWatching()) {
+            lease.connected(present.lastSyncResourceVersion());
+        }
+        if (lease.overdue()) {
+            lastError = "its connection has gone silent";
+            LOG.warn("The watch of {} has gone silent, and will be started again", subject);
+            present.stop();
+        }
     }
 
     private void probeSilence() {
         SharedIndexInformer<T> present = informer;
-        if (present == null || !present.isWatching() || !cache.current()) {
-            unanswered = false;
-            return;
-        }
-        SilenceProbe.Finding finding = probe.check(Long.parseLong(present.lastSyncResourceVersion()));
-        unanswered = finding == SilenceProbe.Finding.NO_ANSWER;
-        if (finding == SilenceProbe.Finding.VERSIONS_WENT_BACK) {
+        if (present != null
+                && present.isWatching()
+                && cache.current()
+                && probe.versionsWentBack(Long.parseLong(present.lastSyncResourceVersion()))) {
             LOG.warn("The cluster's versions went back, so {} will be listed again", subject);
             present.stop();
         }

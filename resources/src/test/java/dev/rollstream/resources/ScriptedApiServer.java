@@ -13,7 +13,9 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 /** An API server on loopback that gives the answers it is told to, and has plain HTTP watches. */
@@ -25,8 +27,11 @@ final class ScriptedApiServer implements AutoCloseable {
     }
 
     final KubernetesClient client;
+    final TcpRelay relay;
     final List<URI> requests = new CopyOnWriteArrayList<>();
     volatile Function<URI, Answer> answers = uri -> Answer.status(404);
+
+    volatile boolean forbidsWatches;
 
     private final HttpServer server;
     private volatile HttpExchange watch;
@@ -35,8 +40,9 @@ final class ScriptedApiServer implements AutoCloseable {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", this::handle);
         server.start();
+        relay = new TcpRelay(server.getAddress().getPort());
         Config config = new ConfigBuilder(Config.empty())
-                .withMasterUrl("http://127.0.0.1:" + server.getAddress().getPort())
+                .withMasterUrl("http://127.0.0.1:" + relay.port())
                 .build();
         config.setOnlyHttpWatches(true);
         client = new KubernetesClientBuilder().withConfig(config).build();
@@ -59,18 +65,23 @@ final class ScriptedApiServer implements AutoCloseable {
     public void close() {
         client.close();
         stop();
+        relay.close();
     }
 
     private void handle(HttpExchange exchange) throws IOException {
         URI uri = exchange.getRequestURI();
         requests.add(uri);
-        if (uri.toString().contains("watch=true")) {
+        boolean watching = uri.toString().contains("watch=true");
+        if (watching && !forbidsWatches) {
             watch = exchange;
             exchange.sendResponseHeaders(200, 0);
             exchange.getResponseBody().flush();
+            String seconds = uri.getQuery().replaceFirst(".*timeoutSeconds=(\\d+).*", "$1");
+            CompletableFuture.delayedExecutor(Long.parseLong(seconds), TimeUnit.SECONDS)
+                    .execute(exchange::close);
             return;
         }
-        Answer answer = answers.apply(uri);
+        Answer answer = watching ? Answer.status(403) : answers.apply(uri);
         exchange.sendResponseHeaders(answer.code(), 0);
         try (var body = exchange.getResponseBody()) {
             body.write(answer.body().getBytes(UTF_8));

@@ -1,11 +1,11 @@
 package dev.rollstream.resources;
 
-import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.rollstream.resources.ScriptedApiServer.Answer;
 import java.io.IOException;
+import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -112,13 +112,61 @@ class WatchTest {
 
     @Test
     void asksAgainForAPageThatFailsAndNotForThoseBeforeIt() {
-        var lastPage = List.of(Answer.status(429), Answer.status(504), list(9, server("b", "b1", 4, "Ready"))).iterator();
-        api.answers = uri -> uri.getQuery().contains("continue=next") ? lastPage.next() : page(9, "next", server("a", "a1", 3, "Ready"));
+        var lastPage = List.of(Answer.status(429), Answer.status(504), list(9, server("b", "b1", 4, "Ready")))
+                .iterator();
+        api.answers = uri -> uri.getQuery().contains("continue=next")
+                ? lastPage.next()
+                : page(9, "next", server("a", "a1", 3, "Ready"));
 
         watch.start();
 
         assertThat(heardUntil("listed 2@9")).hasSize(3);
-        assertThat(api.requests).map(URI::getQuery).filteredOn(query -> query.contains("limit=")).hasSize(4);
+        assertThat(api.requests)
+                .map(URI::getQuery)
+                .filteredOn(query -> query.contains("limit="))
+                .hasSize(4);
+    }
+
+    @Test
+    void resumesFromItsBookmarkAfterEachTermWithoutAList() throws IOException {
+        useShortTerms();
+        startWith(list(9));
+        api.answers = uri -> list(15);
+        api.send("BOOKMARK", server("", "", 15, ""));
+
+        await().atMost(PATIENCE)
+                .until(() -> api.requests.stream()
+                                .filter(uri -> uri.getQuery().contains("resourceVersion=15"))
+                                .count()
+                        >= 2);
+
+        assertThat(heard).isEmpty();
+        await().atMost(PATIENCE).until(watch::healthy);
+    }
+
+    @Test
+    void aWatchWhoseConnectionGoesSilentIsUnhealthyAndThenStartedAgain() {
+        useShortTerms();
+        startWith(list(9, server("a", "a1", 3, "Ready")));
+
+        api.relay.silenceOpenConnections();
+        api.answers = uri -> Answer.status(503);
+
+        await().atMost(PATIENCE).until(() -> !watch.healthy());
+        api.answers = uri -> list(20, server("a", "a1", 15, "Allocated"));
+        assertThat(heardUntil("listed 1@20")).containsExactly("a1@15 Allocated", "listed 1@20");
+    }
+
+    @Test
+    void isRefusedWhileItMayNotResume() {
+        useShortTerms();
+        startWith(list(9));
+
+        api.forbidsWatches = true;
+        await().atMost(PATIENCE).until(watch::refused);
+
+        api.forbidsWatches = false;
+        await().atMost(PATIENCE).until(watch::healthy);
     }
 
     @Test
@@ -128,6 +176,18 @@ class WatchTest {
         api.stop();
 
         await().atMost(PATIENCE).until(() -> !watch.healthy());
+    }
+
+    private void useShortTerms() {
+        watch.close();
+        watch = new Watch<>(
+                api.client,
+                GameServer.class,
+                "games",
+                Marks.ROLLOUT,
+                WatchTest::state,
+                new Recorder(),
+                new WatchLease(Duration.ofSeconds(3)));
     }
 
     private void startWith(Answer list) {
