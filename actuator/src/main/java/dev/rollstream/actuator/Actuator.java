@@ -80,7 +80,7 @@ public final class Actuator implements Service {
         FleetCluster fleets = new KubernetesFleets(client, meters);
         dispatcher = new Dispatcher(
                 views,
-                new CommandApplier(views, fleets, watches::healthy),
+                new CommandApplier(views, fleets, watches::synced, watches::healthy),
                 new Lifeline(views, fleets, Instant.now()),
                 lanes,
                 nodes,
@@ -88,7 +88,7 @@ public final class Actuator implements Service {
         Scope scope = new Scope(cluster, namespaces);
         supervisor = new KafkaSupervisor("actuator", kafka, session -> {
             partitions = session.partitions();
-            return new KafkaSide(session, scope, dispatcher, watches::synced, meters);
+            return new KafkaSide(session, scope, dispatcher, watches::anySynced, meters);
         });
     }
 
@@ -127,9 +127,7 @@ public final class Actuator implements Service {
     }
 
     private void tendSilentFleets() {
-        if (watches.synced()) {
-            dispatcher.tendSilentFleets(this::partitionOf);
-        }
+        dispatcher.tendSilentFleets(watches::synced, this::partitionOf);
     }
 
     /** As Kafka's default partitioner has it. */

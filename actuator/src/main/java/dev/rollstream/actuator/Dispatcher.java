@@ -1,5 +1,6 @@
 package dev.rollstream.actuator;
 
+import java.util.function.Predicate;
 import dev.rollstream.actuator.fleet.Action;
 import dev.rollstream.actuator.fleet.CachedRollout;
 import dev.rollstream.actuator.fleet.CommandApplier;
@@ -37,11 +38,11 @@ record Dispatcher(
         });
     }
 
-    void tendSilentFleets(ToIntFunction<RolloutKey> partitioner) {
+    void tendSilentFleets(Predicate<String> namespaceSynced, ToIntFunction<RolloutKey> partitioner) {
         views.dropEmpty();
         for (RolloutKey key : views.keys()) {
             int partition = partitioner.applyAsInt(key);
-            if (lifeline.isSilent(partition, Instant.now())) {
+            if (namespaceSynced.test(key.namespace()) && lifeline.isSilent(partition, Instant.now())) {
                 lanes.submitIfIdle(
                         key,
                         () -> lifeline.tend(key, partition, Instant.now())

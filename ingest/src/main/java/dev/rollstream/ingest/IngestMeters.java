@@ -39,6 +39,12 @@ final class IngestMeters {
                     .tag("kind", tag(kind))
                     .register(meters);
         }
+        for (String namespace : watches.namespaces()) {
+            Gauge.builder("rollstream.ingest.namespace.forbidden", watches, it -> it.forbidden(namespace) ? 1 : 0)
+                    .description("1 while RBAC refuses a watch in this namespace")
+                    .tag("namespace", namespace)
+                    .register(meters);
+        }
         FunctionCounter.builder("rollstream.ingest.dropped", observer, it -> it.measure(ClusterObserver::dropped))
                 .description("Records that were dropped from the queue, and replaced by snapshots")
                 .register(meters);

@@ -99,6 +99,8 @@ final class KafkaWorker implements KafkaSupervisor.Worker {
             var publisher = new Publisher(observer, watches::healthy, producer, this::encode, meters::published, meters.unsendable());
             publishing = true;
             while (!closed) {
+Set<String> leftOut = watches.leftOut();
+observer.tell(it -> it.goOnWithout(leftOut));
                 publisher.step();
             }
         } finally {

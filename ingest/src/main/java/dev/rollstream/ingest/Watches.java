@@ -1,5 +1,8 @@
 package dev.rollstream.ingest;
 
+import java.util.TreeMap;
+import org.slf4j.LoggerFactory;
+import org.slf4j.Logger;
 import dev.rollstream.ingest.group.PolledRollout;
 import dev.rollstream.ingest.observation.ClusterObserver;
 import dev.rollstream.ingest.observation.Reduced;
@@ -31,10 +34,14 @@ import java.util.stream.Stream;
 
 /** Everything that ingest watches, feeding the observer. */
 final class Watches implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Watches.class);
+
     private final KubernetesClient client;
     private final SharedObserver observer;
     private final Map<ObjectKind, List<Watch<?, ?>>> byKind = new EnumMap<>(ObjectKind.class);
+    private final Map<String, List<Watch<?, ?>>> byNamespace = new TreeMap<>();
     private final List<Watch<NodeRollout, PolledRollout>> nodeRollouts = new ArrayList<>();
+    private Set<String> lastLeftOut = Set.of();
 
     Watches(KubernetesClient client, Scope scope, SharedObserver observer) {
         this.client = client;
@@ -53,12 +60,37 @@ final class Watches implements AutoCloseable {
         all().forEach(Watch::start);
     }
 
-    /** The kinds whose watches are healthy in every namespace. */
+    /** The kinds whose watches are healthy, but for those that are refused in a namespace that is {@link #leftOut}. */
     Set<ObjectKind> healthy() {
+        Set<Watch<?, ?>> excused = leftOut().stream()
+                .flatMap(namespace -> byNamespace.getOrDefault(namespace, List.of()).stream())
+                .filter(Watch::refused)
+                .collect(Collectors.toSet());
         return byKind.entrySet().stream()
-                .filter(watches -> watches.getValue().stream().allMatch(Watch::healthy))
+                .filter(watches -> watches.getValue().stream().allMatch(watch -> excused.contains(watch) || watch.healthy()))
                 .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
+    }
+
+    /** The namespaces that were asked for by name. */
+    Set<String> namespaces() {
+        return byNamespace.keySet();
+    }
+
+    /** Whether RBAC refuses any watch in this namespace. */
+    boolean forbidden(String namespace) {
+        return byNamespace.getOrDefault(namespace, List.of()).stream().anyMatch(Watch::refused);
+    }
+
+    /** The forbidden namespaces, as long as there is another to go on with. Logs each that becomes one. */
+    synchronized Set<String> leftOut() {
+        Set<String> forbidden = namespaces().stream().filter(this::forbidden).collect(Collectors.toSet());
+        Set<String> leftOut = forbidden.equals(namespaces()) ? Set.of() : forbidden;
+        leftOut.stream()
+                .filter(namespace -> !lastLeftOut.contains(namespace))
+                .forEach(namespace -> LOG.warn("Going on without the namespace {}, which is forbidden: check ingest's RoleBinding there", namespace));
+        lastLeftOut = leftOut;
+        return leftOut;
     }
 
     /** Every NodeRollout. Empty while a watch is unhealthy, since one that is missing could be another's rival. */
@@ -87,8 +119,7 @@ final class Watches implements AutoCloseable {
     private <T extends HasMetadata> void add(
             ObjectKind kind, Class<T> type, String namespace, Function<T, Reduced> reduce) {
         boolean labelled = kind != ObjectKind.ROLLOUT && kind != ObjectKind.NODE;
-        byKind.computeIfAbsent(kind, unused -> new ArrayList<>())
-                .add(new Watch<>(
+        keep(kind, namespace, new Watch<>(
                         client,
                         type,
                         namespace.equals(Scope.WHOLE_CLUSTER) ? null : namespace,
@@ -115,7 +146,14 @@ final class Watches implements AutoCloseable {
                         (it, version, startedAt, objects) ->
                                 it.nodeRolloutsListed(namespace, version, startedAt, objects)));
         nodeRollouts.add(watch);
-        byKind.computeIfAbsent(ObjectKind.ROLLOUT, unused -> new ArrayList<>()).add(watch);
+        keep(ObjectKind.ROLLOUT, namespace, watch);
+    }
+
+    private void keep(ObjectKind kind, String namespace, Watch<?, ?> watch) {
+        byKind.computeIfAbsent(kind, unused -> new ArrayList<>()).add(watch);
+        if (!namespace.equals(Scope.WHOLE_CLUSTER)) {
+            byNamespace.computeIfAbsent(namespace, unused -> new ArrayList<>()).add(watch);
+        }
     }
 
     private interface ListInput {

@@ -1,5 +1,6 @@
 package dev.rollstream.actuator.fleet;
 
+import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import dev.rollstream.schemas.RolloutKey;
@@ -19,13 +20,15 @@ import org.jspecify.annotations.Nullable;
 public final class CommandApplier {
     private final FleetViews views;
     private final FleetCluster cluster;
-    private final BooleanSupplier watchesHealthy;
+    private final Predicate<String> synced;
+    private final Predicate<String> healthy;
 
-    /** While {@code watchesHealthy} is false, nothing is removed. */
-    public CommandApplier(FleetViews views, FleetCluster cluster, BooleanSupplier watchesHealthy) {
+    /** Nothing is done in a namespace until its watches are {@code synced}, or removed unless they are {@code healthy}. */
+    public CommandApplier(FleetViews views, FleetCluster cluster, Predicate<String> synced, Predicate<String> healthy) {
         this.views = views;
         this.cluster = cluster;
-        this.watchesHealthy = watchesHealthy;
+        this.synced = synced;
+this.healthy = healthy;
     }
 
     /** Empty for a command that is meant for ingest. */
@@ -52,7 +55,11 @@ public final class CommandApplier {
             return Verdict.refused(
                     "expected an action on a FleetRollout that this version knows, and found another: upgrade the actuator");
         }
-        if (action.removes() && !watchesHealthy.getAsBoolean()) {
+        String namespace = fleet.key().namespace();
+        if (!synced.test(namespace)) {
+            return Verdict.refused("expected to have listed the namespace " + namespace + ", and have not: see the actuator's log");
+        }
+        if (action.removes() && !healthy.test(namespace)) {
             return blind();
         }
         String uid = command.getRolloutUid();
@@ -90,7 +97,7 @@ public final class CommandApplier {
     private Verdict run(Fleet fleet, @Nullable CachedRollout rollout, CommandAction action, Instant now) {
         return switch (Action.of(action)) {
             case OPEN_SET -> new SetOpener(fleet, requireNonNull(rollout)).open(requireNonNull(action.getOpenSet()));
-            case SCALE_SET -> new SetChanger(fleet).scale(requireNonNull(action.getScaleSet()), watchesHealthy, now);
+            case SCALE_SET -> new SetChanger(fleet).scale(requireNonNull(action.getScaleSet()), () -> healthy.test(fleet.key().namespace()), now);
             case CONFIGURE_SET ->
                 new SetChanger(fleet).configure(requireNonNull(action.getConfigureSet()), requireNonNull(rollout));
             case CLOSE_SET -> new SetChanger(fleet).close(requireNonNull(action.getCloseSet()));

@@ -1,5 +1,7 @@
 package dev.rollstream.actuator.kubernetes;
 
+import java.util.HashMap;
+import java.util.Map;
 import dev.rollstream.actuator.fleet.FleetView;
 import dev.rollstream.actuator.fleet.FleetViews;
 import dev.rollstream.resources.FleetRollout;
@@ -18,8 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps every fleet's view up to date. */
 public final class FleetWatches implements AutoCloseable {
+    private static final String WHOLE_CLUSTER = "";
+
     private final List<Watch<?, ?>> rollouts = new ArrayList<>();
     private final List<Watch<?, ?>> all = new ArrayList<>();
+    private final Map<String, List<Watch<?, ?>>> byNamespace = new HashMap<>();
 
     /** No namespaces means all. */
     public FleetWatches(KubernetesClient client, String cluster, Set<String> namespaces, FleetViews views) {
@@ -27,12 +32,11 @@ public final class FleetWatches implements AutoCloseable {
             watch(client, cluster, null, views);
         }
         namespaces.forEach(namespace -> watch(client, cluster, namespace, views));
-        all.addAll(rollouts);
     }
 
     private void watch(KubernetesClient client, String cluster, @Nullable String namespace, FleetViews views) {
         Predicate<RolloutKey> watched = key -> namespace == null || namespace.equals(key.namespace());
-        rollouts.add(new Watch<>(
+        Watch<?, ?> ofRollouts = new Watch<>(
                 client,
                 FleetRollout.class,
                 namespace,
@@ -42,8 +46,8 @@ public final class FleetWatches implements AutoCloseable {
                         views,
                         watched,
                         rollout -> RolloutKey.fleet(cluster, rollout.namespace(), rollout.name()),
-                        FleetView::rollouts)));
-        all.add(new Watch<>(
+                        FleetView::rollouts));
+        Watch<?, ?> ofSets = new Watch<>(
                 client,
                 GameServerSet.class,
                 namespace,
@@ -53,8 +57,8 @@ public final class FleetWatches implements AutoCloseable {
                         views,
                         watched,
                         set -> RolloutKey.fleet(cluster, set.namespace(), set.rollout()),
-                        FleetView::sets)));
-        all.add(new Watch<>(
+                        FleetView::sets));
+        Watch<?, ?> ofServers = new Watch<>(
                 client,
                 GameServer.class,
                 namespace,
@@ -64,24 +68,32 @@ public final class FleetWatches implements AutoCloseable {
                         views,
                         watched,
                         server -> RolloutKey.fleet(cluster, server.namespace(), server.rollout()),
-                        FleetView::servers)));
+                        FleetView::servers));
+        List<Watch<?, ?>> watches = List.of(ofSets, ofServers, ofRollouts);
+        rollouts.add(ofRollouts);
+        all.addAll(watches);
+        byNamespace.put(namespace == null ? WHOLE_CLUSTER : namespace, watches);
     }
 
     public void start() {
         all.forEach(Watch::start);
     }
 
-    /** Whether every kind has been listed once. Until then the views count too little. */
-    public boolean synced() {
-        return all.stream().allMatch(Watch::synced);
+    /** Whether every kind has been listed once in this namespace. Until then its views count too little. */
+    public boolean synced(String namespace) {
+        return allIn(namespace, Watch::synced);
+    }
+
+    public boolean anySynced() {
+        return byNamespace.keySet().stream().anyMatch(this::synced);
     }
 
     public boolean rolloutsSynced() {
-        return rollouts.stream().allMatch(Watch::synced);
+        return rollouts.stream().allMatch(watch -> watch.synced() || watch.refused());
     }
 
-    public boolean healthy() {
-        return all.stream().allMatch(Watch::healthy);
+    public boolean healthy(String namespace) {
+        return allIn(namespace, Watch::healthy);
     }
 
     public Optional<String> whyNotHealthy() {
@@ -91,5 +103,10 @@ public final class FleetWatches implements AutoCloseable {
     @Override
     public void close() {
         all.forEach(Watch::close);
+    }
+
+    private boolean allIn(String namespace, Predicate<Watch<?, ?>> holds) {
+        List<Watch<?, ?>> watches = byNamespace.get(byNamespace.containsKey(WHOLE_CLUSTER) ? WHOLE_CLUSTER : namespace);
+        return watches != null && watches.stream().allMatch(holds);
     }
 }

@@ -23,10 +23,11 @@ final class Bench {
 
     final FleetViews views = new FleetViews();
     private final CommandApplier applier;
+    boolean watchesSynced = true;
     boolean watchesHealthy = true;
 
     Bench(FakeCluster cluster) {
-        applier = new CommandApplier(views, cluster, () -> watchesHealthy);
+        applier = new CommandApplier(views, cluster, namespace -> watchesSynced, namespace -> watchesHealthy);
         cluster.showTo(views.of(KEY));
     }
 

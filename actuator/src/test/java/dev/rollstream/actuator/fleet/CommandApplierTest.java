@@ -131,6 +131,15 @@ class CommandApplierTest {
     }
 
     @Test
+    void nothingIsDoneInANamespaceThatHasNotBeenListed() {
+        Bench actuator = new Bench(cluster);
+        actuator.watchesSynced = false;
+
+        assertThat(actuator.result(open("new", 1, null)).getDetail()).startsWith("expected to have listed the namespace games");
+        assertThat(cluster.sets).isEmpty();
+    }
+
+    @Test
     void aLateReplyNeitherRevertsNorResurrectsAnObject() {
         Members<CachedSet> sets = new FleetViews().of(KEY).sets();
         CachedSet first = cluster.addSet("a", "new", 1);

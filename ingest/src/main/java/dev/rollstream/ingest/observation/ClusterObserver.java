@@ -32,6 +32,7 @@ public final class ClusterObserver {
     private final Map<ObjectKind, Inventory> inventories = new EnumMap<>(ObjectKind.class);
     private final Inventory nodeRollouts;
     private final GroupOutbox groups = new GroupOutbox();
+    private Set<String> leftOut = Set.of();
     private int partitions;
 
     /** Past {@code capacity} unsent changes, they are dropped for snapshots. */
@@ -146,6 +147,11 @@ public final class ClusterObserver {
         }
     }
 
+    /** Heartbeats no longer wait for these namespaces. Their snapshots stay owed until they have been listed. */
+    public void goOnWithout(Set<String> namespaces) {
+        leftOut = Set.copyOf(namespaces);
+    }
+
     /** Call it at least every 2 s, with the kinds whose watches are all connected. */
     public void tick(Instant now, Set<ObjectKind> healthy) {
         schedule.tick(now, healthy);
@@ -197,8 +203,8 @@ public final class ClusterObserver {
 
     private boolean upToDate(ObjectKind kind) {
         boolean listed =
-                kind == ObjectKind.NODE ? nodes.isListed() : inventory(kind).allListed();
-        return partitions > 0 && listed && !outbox.owes(kind);
+                kind == ObjectKind.NODE ? nodes.isListed() : inventory(kind).allListedBut(leftOut);
+        return partitions > 0 && listed && !outbox.owes(kind, leftOut);
     }
 
     private boolean isKnown(RolloutKey key) {

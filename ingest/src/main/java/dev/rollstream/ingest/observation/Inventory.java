@@ -72,8 +72,8 @@ final class Inventory {
         return byKey.keySet();
     }
 
-    boolean allListed() {
-        return positions.keySet().containsAll(scope.watched());
+    boolean allListedBut(Set<String> leftOut) {
+        return scope.watched().stream().allMatch(watch -> positions.containsKey(watch) || leftOut.contains(watch));
     }
 
     boolean listed(RolloutKey key) {

@@ -64,8 +64,8 @@ final class Outbox {
         owedTo(key).addAll(key.isNodes() ? Set.of(ObjectKind.ROLLOUT) : Topic.OBSERVED);
     }
 
-    boolean owes(ObjectKind kind) {
-        return owed.values().stream().anyMatch(kinds -> kinds.contains(kind));
+    boolean owes(ObjectKind kind, Set<String> butInNamespaces) {
+        return owed.entrySet().stream().anyMatch(debt -> debt.getValue().contains(kind) && !butInNamespaces.contains(debt.getKey().namespace()));
     }
 
     /** Queues the next key's snapshots, once the last key's have been taken. Those that cannot be had yet stay owed. */

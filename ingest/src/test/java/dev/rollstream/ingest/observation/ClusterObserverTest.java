@@ -192,6 +192,21 @@ class ClusterObserverTest {
     }
 
     @Test
+    void heartbeatsGoOnWithoutAForbiddenNamespaceWhoseSnapshotsStayOwed() {
+        observer = new ClusterObserver(new Scope("c", Set.of("games", "closed")), CAPACITY);
+        observer.sessionBegan(1, List.of(RolloutKey.fleet("c", "closed", "hidden")));
+        observer.listed(SERVER, "games", 10, NOW, List.of());
+        observer.tick(NOW, Set.of(SERVER));
+        assertThat(sent()).isEmpty();
+
+        observer.goOnWithout(Set.of("closed"));
+        assertThat(sent()).containsExactly("0 SERVER heartbeat");
+
+        observer.listed(SERVER, "closed", 20, NOW, List.of());
+        assertThat(sent()).containsExactly("hidden SERVER 0 at 20");
+    }
+
+    @Test
     void aPodOnANodeThatIsNotReadyChangesNoSnapshotUntilTheNodesVersionMoves() {
         observer.changed(NODE, node("n2", 11, false), NOW);
         observer.resend(key("game"));
