@@ -1,5 +1,8 @@
 package dev.rollstream.actuator.kubernetes;
 
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ArrayNode;
+import java.util.Optional;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
@@ -70,6 +73,24 @@ final class ApiServer {
     }
 
     private CompletableFuture<Reply> start(Request request) {
+        return exchange(request).thenCompose(reply -> reply.succeeded() ? CompletableFuture.completedFuture(reply) : withoutTemplateValues(reply));
+    }
+
+    /** A webhook sees the whole object, of which a patch or a deletion holds nothing. So after a denial it is read. */
+    private CompletableFuture<Reply> withoutTemplateValues(Reply reply) {
+        Request request = reply.request();
+        ArrayNode seen = JsonNodeFactory.instance.arrayNode().add(JsonMapper.shared().readTree(Objects.requireNonNullElse(request.body(), "{}")));
+        Optional<String> target = request.target();
+        if (!reply.isDenial() || target.isEmpty()) {
+            return CompletableFuture.completedFuture(reply.reworded(TemplateValues.of(seen)::removeFrom));
+        }
+        return exchange(Request.get(target.get()))
+                .thenApply(live -> live.succeeded()
+                        ? reply.reworded(TemplateValues.of(seen.add(live.body()))::removeFrom)
+                        : reply.reworded(unchecked -> ": " + Redaction.OMITTED));
+    }
+
+    private CompletableFuture<Reply> exchange(Request request) {
         HttpRequest.Builder builder = http.newHttpRequestBuilder()
                 .uri(base + request.path())
                 .setHeader("Accept", "application/json")

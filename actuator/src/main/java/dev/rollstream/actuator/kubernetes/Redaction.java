@@ -10,7 +10,7 @@ final class Redaction {
     private static final int LONGEST_MESSAGE = 500;
     private static final int LONGEST_VALUE = 40;
     private static final int LONGEST_NAME = 200;
-    private static final String OMITTED = "(omitted)";
+    static final String OMITTED = "(omitted)";
     private static final Pattern BEFORE_VALUE = Pattern.compile("(value|found): $");
     private static final Pattern BEFORE_LIKELY_SECRET =
             Pattern.compile("\\.(env|args|command|httpHeaders)\\b\\S*: \\w+ value: $");

@@ -1,5 +1,8 @@
 package dev.rollstream.actuator.kubernetes;
 
+import tools.jackson.databind.node.ObjectNode;
+import java.util.regex.Matcher;
+import java.util.function.UnaryOperator;
 import dev.rollstream.actuator.fleet.ClusterException;
 import dev.rollstream.actuator.fleet.Write;
 import java.util.Optional;
@@ -11,6 +14,9 @@ import tools.jackson.databind.JsonNode;
 record Reply(Request request, int code, JsonNode body) {
     private static final int NO_ANSWER = 0;
     private static final Set<Integer> REFUSALS = Set.of(400, 403, 413, 422);
+    /** How the API server introduces the words of a webhook, or of an admission policy. */
+    private static final Pattern DENIAL = Pattern.compile("denied (the )?request");
+
     private static final Pattern BUDGET = Pattern.compile("disruption budget|PodDisruptionBudget");
 
     static Reply none(Request request, String cause) {
@@ -39,6 +45,21 @@ record Reply(Request request, int code, JsonNode body) {
                 .findFirst()
                 .map(cause -> Redaction.of(cause.path("message").stringValue("no message")))
                 .or(() -> Optional.of(message()).filter(BUDGET.asPredicate()));
+    }
+
+    boolean isDenial() {
+        return !succeeded() && DENIAL.matcher(body.path("message").stringValue("")).find();
+    }
+
+    /** With the text of its message changed. A denial's introduction stays, since that tells it apart. */
+    Reply reworded(UnaryOperator<String> change) {
+        if (!(body instanceof ObjectNode status) || !status.path("message").isString()) {
+            return this;
+        }
+        String message = status.path("message").stringValue();
+        Matcher denial = DENIAL.matcher(message);
+        int start = denial.find() ? denial.end() : 0;
+        return new Reply(request, code, status.deepCopy().put("message", message.substring(0, start) + change.apply(message.substring(start))));
     }
 
     JsonNode orThrow() {

@@ -1,5 +1,6 @@
 package dev.rollstream.actuator.kubernetes;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -40,6 +41,14 @@ record Request(
     static Request mergePatch(String path, long version, ObjectNode patch) {
         patch.withObjectProperty("metadata").put("resourceVersion", Long.toString(version));
         return mergePatch(path, patch);
+    }
+
+    /** The path of the existing object that this writes to. Empty for a read or a creation. */
+    Optional<String> target() {
+        boolean creates = method.equals("POST") && !path.endsWith("/eviction");
+        return method.equals("GET") || creates
+                ? Optional.empty()
+                : Optional.of(path.replaceFirst("\\?.*", "").replaceFirst("(/pods/[^/]+)/eviction$", "$1"));
     }
 
     static ObjectNode object() {
