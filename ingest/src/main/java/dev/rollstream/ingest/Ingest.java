@@ -1,5 +1,6 @@
 package dev.rollstream.ingest;
 
+import java.util.concurrent.atomic.AtomicReference;
 import dev.rollstream.aws.AwsClients;
 import dev.rollstream.aws.GroupReader;
 import dev.rollstream.ingest.observation.ClusterObserver;
@@ -49,8 +50,9 @@ public final class Ingest implements Service {
         this.aws = aws;
         this.groups = new GroupBridge(client, new GroupReader(aws), watches, observer);
         var ingestMeters = new IngestMeters(meters, observer, watches);
+        var epochRead = new AtomicReference<>("");
         this.supervisor = new KafkaSupervisor(
-                "ingest", kafka, session -> new KafkaWorker(session, scope, observer, watches, ingestMeters));
+                "ingest", kafka, session -> new KafkaWorker(session, scope, observer, watches, ingestMeters, epochRead));
     }
 
     @Override

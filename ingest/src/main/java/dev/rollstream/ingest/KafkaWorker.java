@@ -1,5 +1,6 @@
 package dev.rollstream.ingest;
 
+import java.util.concurrent.atomic.AtomicReference;
 import dev.rollstream.ingest.observation.Outgoing;
 import dev.rollstream.ingest.observation.Scope;
 import dev.rollstream.runtime.KafkaSession;
@@ -22,7 +23,7 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Ingest's side of one Kafka session: one thread that publishes, and one that listens for requests. */
+/** Ingest's side of one Kafka session: a thread each to publish, to listen for requests, and to read rollout-state. */
 final class KafkaWorker implements KafkaSupervisor.Worker {
     private interface Job {
         void run() throws InterruptedException;
@@ -40,11 +41,13 @@ final class KafkaWorker implements KafkaSupervisor.Worker {
     private volatile boolean closed;
     private volatile @Nullable Throwable failure;
 
-    KafkaWorker(KafkaSession session, Scope scope, SharedObserver observer, Watches watches, IngestMeters meters) {
+    /** @param epochRead the life of the topics whose rollout-state has been read. It outlives the sessions. */
+    KafkaWorker(KafkaSession session, Scope scope, SharedObserver observer, Watches watches, IngestMeters meters, AtomicReference<String> epochRead) {
         this.session = session;
         this.observer = observer;
         threads = List.of(
                 thread("ingest-requests", () -> listen(scope)),
+thread("ingest-state", () -> recall(epochRead)),
                 thread("ingest-publisher", () -> publish(watches, meters)));
         threads.forEach(Thread::start);
     }
@@ -56,7 +59,7 @@ final class KafkaWorker implements KafkaSupervisor.Worker {
 
     @Override
     public Optional<String> whyNotReady() {
-        return publishing ? Optional.empty() : Optional.of("reading " + session.name(Topic.STATE));
+        return publishing ? Optional.empty() : Optional.of("connecting to " + session.name(Topic.COMMANDS));
     }
 
     @Override
@@ -87,13 +90,22 @@ final class KafkaWorker implements KafkaSupervisor.Worker {
         }
     }
 
+    /** Finds the rollouts that were deleted while nobody watched. From then on, the observer loses track of none. */
+    private void recall(AtomicReference<String> epochRead) {
+        if (session.epoch().equals(epochRead.get())) {
+            return;
+        }
+        try (var states = new StateReader(session)) {
+            Set<RolloutKey> published = states.readAll().keySet();
+            observer.tell(it -> it.recalled(published));
+            epochRead.set(session.epoch());
+        }
+    }
+
     private void publish(Watches watches, IngestMeters meters) throws InterruptedException {
         // A request is either heard, or older than the snapshots that this session begins with.
         listening.await();
-        try (var states = new StateReader(session)) {
-            Set<RolloutKey> published = states.readAll().keySet();
-            observer.tell(it -> it.sessionBegan(session.partitions(), published));
-        }
+        observer.tell(it -> it.sessionBegan(session.partitions(), List.of()));
         Producer<String, byte[]> producer = session.producer(PRODUCER);
         try {
             var publisher = new Publisher(observer, watches::healthy, producer, this::encode, meters::published, meters.unsendable());

@@ -6,7 +6,10 @@ import dev.rollstream.schemas.UnreadableRecordException;
 import dev.rollstream.schemas.WireFormat;
 import dev.rollstream.schemas.avro.RolloutState;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +31,8 @@ public final class StateReader implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(StateReader.class);
     private static final Duration PATIENCE = Duration.ofSeconds(20);
+    /** Of each key. The earlier ones are read only if the last is garbage. */
+    private static final int RECORDS_KEPT = 4;
 
     private final Consumer<String, byte[]> consumer;
     private final WireFormat<RolloutState> format;
@@ -44,16 +49,41 @@ public final class StateReader implements AutoCloseable {
     }
 
     /**
-     * Reads to the current end, and gives every rollout's latest state.
+     * Reads to the current end, and gives every rollout's latest state. Only that one is decoded.
      *
      * @throws TimeoutException when Kafka stops answering
      */
     public Map<RolloutKey, RolloutState> readAll() {
+        Map<TopicPartition, Long> starts = new HashMap<>();
+        partitions.forEach(partition -> starts.put(partition, consumer.position(partition, PATIENCE)));
+        try {
+            for (Deque<ConsumerRecord<String, byte[]>> newestFirst : lastRecords()) {
+                newestFirst.stream()
+                        .map(this::read)
+                        .flatMap(Optional::stream)
+                        .findFirst()
+                        .ifPresent(this::apply);
+            }
+        } catch (RuntimeException kafkaOrRegistryIsAway) {
+            starts.forEach(consumer::seek);
+            throw kafkaOrRegistryIsAway;
+        }
+        return Map.copyOf(states);
+    }
+
+    private Collection<Deque<ConsumerRecord<String, byte[]>>> lastRecords() {
+        Map<String, Deque<ConsumerRecord<String, byte[]>>> byKey = new HashMap<>();
         Map<TopicPartition, Long> ends = consumer.endOffsets(partitions, PATIENCE);
         long progressAt = System.nanoTime();
         long left = leftBefore(ends);
         while (left > 0) {
-            poll(Duration.ofMillis(50));
+            for (ConsumerRecord<String, byte[]> record : consumer.poll(Duration.ofMillis(50))) {
+                var newestFirst = byKey.computeIfAbsent(String.valueOf(record.key()), key -> new ArrayDeque<>());
+                newestFirst.addFirst(record);
+                if (newestFirst.size() > RECORDS_KEPT) {
+                    newestFirst.removeLast();
+                }
+            }
             long leftBefore = left;
             left = leftBefore(ends);
             if (left < leftBefore) {
@@ -62,7 +92,7 @@ public final class StateReader implements AutoCloseable {
                 throw new TimeoutException("no record came for " + PATIENCE.toSeconds() + " s");
             }
         }
-        return Map.copyOf(states);
+        return byKey.values();
     }
 
     /** The changes since the last call of either method, after waiting at most this long for one. */
@@ -77,10 +107,12 @@ public final class StateReader implements AutoCloseable {
                             partition, records.records(partition).get(0).offset()));
             throw registryIsAway;
         }
-        for (Change change : changes) {
-            change.state().ifPresentOrElse(state -> states.put(change.key(), state), () -> states.remove(change.key()));
-        }
+        changes.forEach(this::apply);
         return changes;
+    }
+
+    private void apply(Change change) {
+        change.state().ifPresentOrElse(state -> states.put(change.key(), state), () -> states.remove(change.key()));
     }
 
     private long leftBefore(Map<TopicPartition, Long> ends) {

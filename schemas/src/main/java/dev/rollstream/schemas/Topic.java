@@ -23,8 +23,14 @@ import org.apache.kafka.common.config.TopicConfig;
 public record Topic<V extends SpecificRecord>(String name, Class<V> type, Schema schema, Map<String, String> config) {
     private static final Map<String, String> SHORT_LIVED = keptFor(Duration.ofDays(1));
     private static final Map<String, String> AUDITED = keptFor(Duration.ofDays(30));
-    private static final Map<String, String> COMPACTED =
-            Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT);
+    /** The segment that is being written is never compacted, and every reader must get through it. */
+    private static final Map<String, String> COMPACTED = Map.of(
+            TopicConfig.CLEANUP_POLICY_CONFIG,
+            TopicConfig.CLEANUP_POLICY_COMPACT,
+            TopicConfig.SEGMENT_BYTES_CONFIG,
+            Integer.toString(8 << 20),
+            TopicConfig.SEGMENT_MS_CONFIG,
+            Long.toString(Duration.ofMinutes(10).toMillis()));
 
     public static final Topic<Observation> ROLLOUT_EVENTS = observations("rollout-events");
     public static final Topic<Observation> SET_EVENTS = observations("gameserverset-events");

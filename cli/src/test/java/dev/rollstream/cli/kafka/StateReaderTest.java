@@ -1,5 +1,8 @@
 package dev.rollstream.cli.kafka;
 
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.clients.admin.Admin;
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollstream.cli.TestKafka;
@@ -15,6 +18,24 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(TestKafka.Shared.class)
 class StateReaderTest {
+    @Test
+    void theTopicHasSmallSegmentsAndALongHistoryGivesItsEnd(TestKafka kafka) throws Exception {
+        var game = States.of("default", "game");
+        var complete = States.of("default", "game");
+        complete.setPhase(Phase.Complete);
+        try (var session = KafkaSession.open(kafka.newSettings());
+                var reader = new StateReader(session);
+                var admin = Admin.create(session.clientConfig())) {
+            States.publish(session, game, game, game, game, game, game, complete);
+            var topic = new ConfigResource(ConfigResource.Type.TOPIC, session.name(Topic.STATE));
+            var config = admin.describeConfigs(List.of(topic)).all().get().get(topic);
+
+            assertThat(reader.readAll()).isEqualTo(Map.of(States.key(game), complete));
+            assertThat(config.get("segment.ms").value()).isEqualTo("600000");
+            assertThat(config.get("segment.bytes").value()).isEqualTo("8388608");
+        }
+    }
+
     @Test
     void givesTheLatestCommittedStatesWithoutTheDeletedOrGarbage(TestKafka kafka) {
         var game = States.of("default", "game");

@@ -129,14 +129,19 @@ public final class ClusterObserver {
     /**
      * Kafka may have lost anything. No heartbeat is sent before the first call.
      *
-     * @param published the keys on rollout-state, which include rollouts that were deleted while nobody watched
+     * @param published what is known by now of the keys to be {@link #recalled}
      */
     public void sessionBegan(int partitions, Collection<RolloutKey> published) {
         this.partitions = partitions;
         outbox.drop();
         groups.doubtAll();
         knownKeys().forEach(outbox::oweAll);
-        published.forEach(this::resend);
+        recalled(published);
+    }
+
+    /** The keys on rollout-state, at any time. They include rollouts that were deleted while nobody watched. */
+    public void recalled(Collection<RolloutKey> published) {
+        published.stream().filter(key -> !isKnown(key)).forEach(this::resend);
     }
 
     /** Owes all of a rollout's snapshots: the orchestrator asked, or a send failed. A key out of scope is ignored. */

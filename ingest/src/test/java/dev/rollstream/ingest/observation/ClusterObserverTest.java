@@ -207,6 +207,13 @@ class ClusterObserverTest {
     }
 
     @Test
+    void keysThatAreRecalledLateCloseOnlyTheRolloutsThatHaveGone() {
+        observer.recalled(List.of(RolloutKey.fleet("c", "games", "game"), RolloutKey.fleet("c", "games", "gone")));
+
+        assertThat(sent()).hasSize(5).allMatch(record -> record.matches("gone [A-Z]+ 0 at 10"));
+    }
+
+    @Test
     void aPodOnANodeThatIsNotReadyChangesNoSnapshotUntilTheNodesVersionMoves() {
         observer.changed(NODE, node("n2", 11, false), NOW);
         observer.resend(key("game"));
