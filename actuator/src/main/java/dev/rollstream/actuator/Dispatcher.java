@@ -1,6 +1,5 @@
 package dev.rollstream.actuator;
 
-import java.util.function.Predicate;
 import dev.rollstream.actuator.fleet.Action;
 import dev.rollstream.actuator.fleet.CachedRollout;
 import dev.rollstream.actuator.fleet.CommandApplier;
@@ -16,6 +15,7 @@ import dev.rollstream.schemas.avro.Phase;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -1,6 +1,5 @@
 package dev.rollstream.ingest;
 
-import java.util.concurrent.atomic.AtomicReference;
 import dev.rollstream.aws.AwsClients;
 import dev.rollstream.aws.GroupReader;
 import dev.rollstream.ingest.observation.ClusterObserver;
@@ -13,6 +12,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Watches the cluster, polls NodeRollouts' groups, and publishes what it sees. The watches go on while Kafka is away. */
 public final class Ingest implements Service {
@@ -52,7 +52,9 @@ public final class Ingest implements Service {
         var ingestMeters = new IngestMeters(meters, observer, watches);
         var epochRead = new AtomicReference<>("");
         this.supervisor = new KafkaSupervisor(
-                "ingest", kafka, session -> new KafkaWorker(session, scope, observer, watches, ingestMeters, epochRead));
+                "ingest",
+                kafka,
+                session -> new KafkaWorker(session, scope, observer, watches, ingestMeters, epochRead));
     }
 
     @Override

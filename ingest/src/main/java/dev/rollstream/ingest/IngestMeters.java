@@ -57,8 +57,8 @@ final class IngestMeters {
     }
 
     Counter unsendable() {
-return unsendable;
-}
+        return unsendable;
+    }
 
     Counter published(ObjectKind kind) {
         return Objects.requireNonNull(published.get(kind));

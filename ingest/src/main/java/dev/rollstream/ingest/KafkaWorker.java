@@ -1,6 +1,5 @@
 package dev.rollstream.ingest;
 
-import java.util.concurrent.atomic.AtomicReference;
 import dev.rollstream.ingest.observation.Outgoing;
 import dev.rollstream.ingest.observation.Scope;
 import dev.rollstream.runtime.KafkaSession;
@@ -15,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -42,12 +42,18 @@ final class KafkaWorker implements KafkaSupervisor.Worker {
     private volatile @Nullable Throwable failure;
 
     /** @param epochRead the life of the topics whose rollout-state has been read. It outlives the sessions. */
-    KafkaWorker(KafkaSession session, Scope scope, SharedObserver observer, Watches watches, IngestMeters meters, AtomicReference<String> epochRead) {
+    KafkaWorker(
+            KafkaSession session,
+            Scope scope,
+            SharedObserver observer,
+            Watches watches,
+            IngestMeters meters,
+            AtomicReference<String> epochRead) {
         this.session = session;
         this.observer = observer;
         threads = List.of(
                 thread("ingest-requests", () -> listen(scope)),
-thread("ingest-state", () -> recall(epochRead)),
+                thread("ingest-state", () -> recall(epochRead)),
                 thread("ingest-publisher", () -> publish(watches, meters)));
         threads.forEach(Thread::start);
     }
@@ -108,11 +114,12 @@ thread("ingest-state", () -> recall(epochRead)),
         observer.tell(it -> it.sessionBegan(session.partitions(), List.of()));
         Producer<String, byte[]> producer = session.producer(PRODUCER);
         try {
-            var publisher = new Publisher(observer, watches::healthy, producer, this::encode, meters::published, meters.unsendable());
+            var publisher = new Publisher(
+                    observer, watches::healthy, producer, this::encode, meters::published, meters.unsendable());
             publishing = true;
             while (!closed) {
-Set<String> leftOut = watches.leftOut();
-observer.tell(it -> it.goOnWithout(leftOut));
+                Set<String> leftOut = watches.leftOut();
+                observer.tell(it -> it.goOnWithout(leftOut));
                 publisher.step();
             }
         } finally {

@@ -1,10 +1,7 @@
 package dev.rollstream.ingest;
 
-import org.apache.kafka.common.errors.RecordTooLargeException;
-import dev.rollstream.schemas.RegistryException;
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
 import dev.rollstream.ingest.observation.Outgoing;
+import dev.rollstream.schemas.RegistryException;
 import dev.rollstream.schemas.avro.ObjectKind;
 import io.micrometer.core.instrument.Counter;
 import java.time.Duration;
@@ -16,7 +13,10 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Sends what the observer has, until a send fails.
@@ -43,13 +43,14 @@ final class Publisher {
             Supplier<Set<ObjectKind>> healthy,
             Producer<String, byte[]> producer,
             Function<Outgoing, ProducerRecord<String, byte[]>> encode,
-            Function<ObjectKind, Counter> published, Counter unsendable) {
+            Function<ObjectKind, Counter> published,
+            Counter unsendable) {
         this.observer = observer;
         this.healthy = healthy;
         this.producer = producer;
         this.encode = encode;
         this.published = published;
-this.unsendable = unsendable;
+        this.unsendable = unsendable;
     }
 
     /** Sends some of what waits, or waits briefly for more. Throws once any send has failed. */
@@ -87,8 +88,8 @@ this.unsendable = unsendable;
                 if (error == null) {
                     published.apply(record.value().getKind()).increment();
                 } else if (error instanceof RecordTooLargeException) {
-drop(record, error);
-} else {
+                    drop(record, error);
+                } else {
                     lost(record, error);
                 }
             });
@@ -99,7 +100,11 @@ drop(record, error);
 
     private void drop(Outgoing record, Exception error) {
         unsendable.increment();
-        LOG.error("{}: dropped a {} record that can never be sent: {}", record.key(), record.value().getKind(), error.toString());
+        LOG.error(
+                "{}: dropped a {} record that can never be sent: {}",
+                record.key(),
+                record.value().getKind(),
+                error.toString());
     }
 
     private void lost(Outgoing record, Exception error) {

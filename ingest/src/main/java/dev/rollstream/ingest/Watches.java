@@ -1,8 +1,5 @@
 package dev.rollstream.ingest;
 
-import java.util.TreeMap;
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
 import dev.rollstream.ingest.group.PolledRollout;
 import dev.rollstream.ingest.observation.ClusterObserver;
 import dev.rollstream.ingest.observation.Reduced;
@@ -28,9 +25,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Everything that ingest watches, feeding the observer. */
 final class Watches implements AutoCloseable {
@@ -67,7 +67,8 @@ final class Watches implements AutoCloseable {
                 .filter(Watch::refused)
                 .collect(Collectors.toSet());
         return byKind.entrySet().stream()
-                .filter(watches -> watches.getValue().stream().allMatch(watch -> excused.contains(watch) || watch.healthy()))
+                .filter(watches ->
+                        watches.getValue().stream().allMatch(watch -> excused.contains(watch) || watch.healthy()))
                 .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
     }
@@ -88,7 +89,9 @@ final class Watches implements AutoCloseable {
         Set<String> leftOut = forbidden.equals(namespaces()) ? Set.of() : forbidden;
         leftOut.stream()
                 .filter(namespace -> !lastLeftOut.contains(namespace))
-                .forEach(namespace -> LOG.warn("Going on without the namespace {}, which is forbidden: check ingest's RoleBinding there", namespace));
+                .forEach(namespace -> LOG.warn(
+                        "Going on without the namespace {}, which is forbidden: check ingest's RoleBinding there",
+                        namespace));
         lastLeftOut = leftOut;
         return leftOut;
     }
@@ -119,7 +122,10 @@ final class Watches implements AutoCloseable {
     private <T extends HasMetadata> void add(
             ObjectKind kind, Class<T> type, String namespace, Function<T, Reduced> reduce) {
         boolean labelled = kind != ObjectKind.ROLLOUT && kind != ObjectKind.NODE;
-        keep(kind, namespace, new Watch<>(
+        keep(
+                kind,
+                namespace,
+                new Watch<>(
                         client,
                         type,
                         namespace.equals(Scope.WHOLE_CLUSTER) ? null : namespace,

@@ -1,6 +1,5 @@
 package dev.rollstream.ingest;
 
-import org.apache.kafka.common.errors.RecordTooLargeException;
 import static dev.rollstream.ingest.observation.Sightings.key;
 import static dev.rollstream.ingest.observation.Sightings.server;
 import static dev.rollstream.schemas.avro.ObjectKind.SERVER;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Set;
 import org.apache.kafka.clients.producer.MockProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -31,11 +31,7 @@ class PublisherTest {
     private final Counter published = new SimpleMeterRegistry().counter("published");
     private final Counter unsendable = new SimpleMeterRegistry().counter("unsendable");
     private final Publisher publisher = new Publisher(
-            observer,
-            () -> Set.of(SERVER),
-            producer,
-            PublisherTest::encode,
-            kind -> published, unsendable);
+            observer, () -> Set.of(SERVER), producer, PublisherTest::encode, kind -> published, unsendable);
 
     @BeforeEach
     void publishOneServer() throws InterruptedException {
@@ -69,7 +65,10 @@ class PublisherTest {
 
         assertThat(producer.closed()).isFalse();
         assertThat(unsendable.count()).isEqualTo(1);
-        assertThat(producer.history()).extracting(ProducerRecord::key).filteredOn(key("game").toString()::equals).hasSize(2);
+        assertThat(producer.history())
+                .extracting(ProducerRecord::key)
+                .filteredOn(key("game").toString()::equals)
+                .hasSize(2);
     }
 
     @Test
@@ -79,7 +78,9 @@ class PublisherTest {
         publisher.step();
 
         assertThat(unsendable.count()).isEqualTo(3);
-        assertThat(producer.history()).extracting(ProducerRecord::key).contains(key("next").toString());
+        assertThat(producer.history())
+                .extracting(ProducerRecord::key)
+                .contains(key("next").toString());
     }
 
     @Test

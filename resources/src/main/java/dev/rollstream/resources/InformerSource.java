@@ -87,8 +87,8 @@ final class InformerSource<T extends HasMetadata> implements ListerWatcher<T, Ku
             }
             Executor later = CompletableFuture.delayedExecutor(
                     BackOff.after(failures).toMillis(), TimeUnit.MILLISECONDS, retries);
-            return CompletableFuture.supplyAsync(() -> retried(page(options), options, failures + 1), later)
-                    .thenCompose(next -> next);
+            return CompletableFuture.completedFuture(options)
+                    .thenComposeAsync(same -> retried(page(same), same, failures + 1), later);
         });
     }
 

@@ -1,6 +1,5 @@
 package dev.rollstream.actuator.fleet;
 
-import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import dev.rollstream.schemas.RolloutKey;
@@ -10,7 +9,7 @@ import dev.rollstream.schemas.avro.CommandResult;
 import dev.rollstream.schemas.avro.Outcome;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +27,7 @@ public final class CommandApplier {
         this.views = views;
         this.cluster = cluster;
         this.synced = synced;
-this.healthy = healthy;
+        this.healthy = healthy;
     }
 
     /** Empty for a command that is meant for ingest. */
@@ -57,7 +56,8 @@ this.healthy = healthy;
         }
         String namespace = fleet.key().namespace();
         if (!synced.test(namespace)) {
-            return Verdict.refused("expected to have listed the namespace " + namespace + ", and have not: see the actuator's log");
+            return Verdict.refused(
+                    "expected to have listed the namespace " + namespace + ", and have not: see the actuator's log");
         }
         if (action.removes() && !healthy.test(namespace)) {
             return blind();
@@ -97,7 +97,12 @@ this.healthy = healthy;
     private Verdict run(Fleet fleet, @Nullable CachedRollout rollout, CommandAction action, Instant now) {
         return switch (Action.of(action)) {
             case OPEN_SET -> new SetOpener(fleet, requireNonNull(rollout)).open(requireNonNull(action.getOpenSet()));
-            case SCALE_SET -> new SetChanger(fleet).scale(requireNonNull(action.getScaleSet()), () -> healthy.test(fleet.key().namespace()), now);
+            case SCALE_SET ->
+                new SetChanger(fleet)
+                        .scale(
+                                requireNonNull(action.getScaleSet()),
+                                () -> healthy.test(fleet.key().namespace()),
+                                now);
             case CONFIGURE_SET ->
                 new SetChanger(fleet).configure(requireNonNull(action.getConfigureSet()), requireNonNull(rollout));
             case CLOSE_SET -> new SetChanger(fleet).close(requireNonNull(action.getCloseSet()));

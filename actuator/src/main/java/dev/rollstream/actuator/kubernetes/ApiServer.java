@@ -1,8 +1,5 @@
 package dev.rollstream.actuator.kubernetes;
 
-import tools.jackson.databind.node.JsonNodeFactory;
-import tools.jackson.databind.node.ArrayNode;
-import java.util.Optional;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
@@ -12,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -20,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.MissingNode;
 
 /**
@@ -73,13 +73,17 @@ final class ApiServer {
     }
 
     private CompletableFuture<Reply> start(Request request) {
-        return exchange(request).thenCompose(reply -> reply.succeeded() ? CompletableFuture.completedFuture(reply) : withoutTemplateValues(reply));
+        return exchange(request)
+                .thenCompose(reply ->
+                        reply.succeeded() ? CompletableFuture.completedFuture(reply) : withoutTemplateValues(reply));
     }
 
     /** A webhook sees the whole object, of which a patch or a deletion holds nothing. So after a denial it is read. */
     private CompletableFuture<Reply> withoutTemplateValues(Reply reply) {
         Request request = reply.request();
-        ArrayNode seen = JsonNodeFactory.instance.arrayNode().add(JsonMapper.shared().readTree(Objects.requireNonNullElse(request.body(), "{}")));
+        ArrayNode seen = JsonNodeFactory.instance
+                .arrayNode()
+                .add(JsonMapper.shared().readTree(Objects.requireNonNullElse(request.body(), "{}")));
         Optional<String> target = request.target();
         if (!reply.isDenial() || target.isEmpty()) {
             return CompletableFuture.completedFuture(reply.reworded(TemplateValues.of(seen)::removeFrom));

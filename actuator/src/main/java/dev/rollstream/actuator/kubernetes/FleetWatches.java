@@ -1,7 +1,5 @@
 package dev.rollstream.actuator.kubernetes;
 
-import java.util.HashMap;
-import java.util.Map;
 import dev.rollstream.actuator.fleet.FleetView;
 import dev.rollstream.actuator.fleet.FleetViews;
 import dev.rollstream.resources.FleetRollout;
@@ -12,7 +10,9 @@ import dev.rollstream.resources.Watch;
 import dev.rollstream.schemas.RolloutKey;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;

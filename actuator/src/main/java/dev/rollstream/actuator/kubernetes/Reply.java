@@ -1,14 +1,14 @@
 package dev.rollstream.actuator.kubernetes;
 
-import tools.jackson.databind.node.ObjectNode;
-import java.util.regex.Matcher;
-import java.util.function.UnaryOperator;
 import dev.rollstream.actuator.fleet.ClusterException;
 import dev.rollstream.actuator.fleet.Write;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The API server's answer. {@code body} is a missing node unless it was JSON. */
 record Reply(Request request, int code, JsonNode body) {
@@ -48,7 +48,8 @@ record Reply(Request request, int code, JsonNode body) {
     }
 
     boolean isDenial() {
-        return !succeeded() && DENIAL.matcher(body.path("message").stringValue("")).find();
+        return !succeeded()
+                && DENIAL.matcher(body.path("message").stringValue("")).find();
     }
 
     /** With the text of its message changed. A denial's introduction stays, since that tells it apart. */
@@ -59,7 +60,10 @@ record Reply(Request request, int code, JsonNode body) {
         String message = status.path("message").stringValue();
         Matcher denial = DENIAL.matcher(message);
         int start = denial.find() ? denial.end() : 0;
-        return new Reply(request, code, status.deepCopy().put("message", message.substring(0, start) + change.apply(message.substring(start))));
+        return new Reply(
+                request,
+                code,
+                status.deepCopy().put("message", message.substring(0, start) + change.apply(message.substring(start))));
     }
 
     JsonNode orThrow() {

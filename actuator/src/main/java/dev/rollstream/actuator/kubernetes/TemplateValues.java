@@ -16,7 +16,8 @@ record TemplateValues(Set<String> values) {
         Stream<JsonNode> named = members(object, "env", "httpHeaders").map(entry -> entry.path("value"));
         return new TemplateValues(Stream.concat(named, members(object, "args", "command", "annotations"))
                 .flatMap(value -> value.stringValueOpt().stream())
-                .flatMap(value -> Stream.of(value.strip(), value.substring(value.indexOf('=') + 1).strip()))
+                .flatMap(value -> Stream.of(
+                        value.strip(), value.substring(value.indexOf('=') + 1).strip()))
                 .filter(value -> value.length() >= SHORTEST)
                 .collect(Collectors.toSet()));
     }

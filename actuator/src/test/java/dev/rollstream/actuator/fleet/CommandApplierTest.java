@@ -135,7 +135,8 @@ class CommandApplierTest {
         Bench actuator = new Bench(cluster);
         actuator.watchesSynced = false;
 
-        assertThat(actuator.result(open("new", 1, null)).getDetail()).startsWith("expected to have listed the namespace games");
+        assertThat(actuator.result(open("new", 1, null)).getDetail())
+                .startsWith("expected to have listed the namespace games");
         assertThat(cluster.sets).isEmpty();
     }
 

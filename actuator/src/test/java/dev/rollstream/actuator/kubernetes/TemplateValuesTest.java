@@ -16,7 +16,8 @@ class TemplateValuesTest {
               'livenessProbe': {'httpGet': {'httpHeaders': [{'name': 'Auth', 'value': 'Bearer abc'}]}}}]}}}}""";
     private static final String DENIAL =
             "{'message':'webhook denied the request: TOKEN is hunter2, true, sesame, hunter2-and-more, Bearer abc, https://chat/T0'}";
-    private static final String CLEANED = "webhook denied the request: TOKEN is (omitted), true" + ", (omitted)".repeat(4);
+    private static final String CLEANED =
+            "webhook denied the request: TOKEN is (omitted), true" + ", (omitted)".repeat(4);
 
     private StubApiServer api;
 
@@ -49,7 +50,8 @@ class TemplateValuesTest {
     void aDenialThatCannotBeCheckedIsNotQuoted() {
         api.answer("DELETE /sets/a", 400, DENIAL);
 
-        assertThat(failure(Request.delete("/sets/a", Request.object()))).endsWith("webhook denied the request: (omitted)");
+        assertThat(failure(Request.delete("/sets/a", Request.object())))
+                .endsWith("webhook denied the request: (omitted)");
     }
 
     private String failure(Request request) {

@@ -1,8 +1,5 @@
 package dev.rollstream.cli.kafka;
 
-import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.clients.admin.Admin;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollstream.cli.TestKafka;
@@ -11,8 +8,11 @@ import dev.rollstream.runtime.KafkaSession;
 import dev.rollstream.runtime.StateReader;
 import dev.rollstream.schemas.Topic;
 import dev.rollstream.schemas.avro.Phase;
+import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 

@@ -65,7 +65,9 @@ final class Outbox {
     }
 
     boolean owes(ObjectKind kind, Set<String> butInNamespaces) {
-        return owed.entrySet().stream().anyMatch(debt -> debt.getValue().contains(kind) && !butInNamespaces.contains(debt.getKey().namespace()));
+        return owed.entrySet().stream()
+                .anyMatch(debt -> debt.getValue().contains(kind)
+                        && !butInNamespaces.contains(debt.getKey().namespace()));
     }
 
     /** Queues the next key's snapshots, once the last key's have been taken. Those that cannot be had yet stay owed. */

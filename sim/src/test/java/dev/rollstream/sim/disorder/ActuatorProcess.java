@@ -78,7 +78,11 @@ final class ActuatorProcess {
 
     private void start() {
         views = new FleetViews();
-        applier = new CommandApplier(views, cluster, namespace -> true, namespace -> informers.stream().allMatch(Informer::seemsHealthy));
+        applier = new CommandApplier(
+                views,
+                cluster,
+                namespace -> true,
+                namespace -> informers.stream().allMatch(Informer::seemsHealthy));
         lifeline = new Lifeline(views, cluster, world.instant());
         informers.forEach(Informer::start);
         work();

@@ -121,7 +121,7 @@ final class Spending {
 
     /** Agones picks a shrinking's victims later, so the write cannot spare those that get Ready as it is made. */
     private boolean costsOnlyTheUnseen(Kafka.Order order, int cost) {
-        long lag = Informer.LATENCY_MILLIS
+        int lag = Informer.LATENCY_MILLIS
                 + Math.max(
                         world.faults().unnoticed(Fault.CACHE_LAGGED),
                         world.faults().unnoticed(Fault.CACHE_DROPPED_EVENTS));
