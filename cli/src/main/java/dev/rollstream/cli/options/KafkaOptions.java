@@ -3,6 +3,7 @@ package dev.rollstream.cli.options;
 import dev.rollstream.runtime.KafkaSettings;
 import dev.rollstream.runtime.SetupException;
 import java.io.IOException;
+import java.io.StringReader;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -55,8 +56,9 @@ public final class KafkaOptions {
 
     private static Map<String, String> read(Path file) {
         var properties = new Properties();
-        try (var text = Files.newBufferedReader(file)) {
-            properties.load(text);
+        try {
+            // A byte order mark would become part of the first key, and that setting would silently be lost.
+            properties.load(new StringReader(Files.readString(file).replace("\uFEFF", "")));
         } catch (IOException | IllegalArgumentException e) {
             throw new SetupException(
                     "cannot read %s (%s): give --kafka-config a file of Java properties"
