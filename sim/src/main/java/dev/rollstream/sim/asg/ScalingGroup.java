@@ -1,5 +1,6 @@
 package dev.rollstream.sim.asg;
 
+import java.util.function.BiConsumer;
 import dev.rollstream.aws.AwsException;
 import dev.rollstream.aws.Group;
 import dev.rollstream.sim.agones.Timeline;
@@ -23,6 +24,7 @@ public final class ScalingGroup {
     private final List<SimInstance> instances = new ArrayList<>();
     private final Deque<SimInstance> warmPool = new ArrayDeque<>();
     private final Set<String> suspended = new TreeSet<>();
+    private final List<BiConsumer<SimInstance, Ending.Cause>> listeners = new ArrayList<>();
     private String template = templateVersion(1);
     private int desired;
     private int min;
@@ -86,6 +88,11 @@ public final class ScalingGroup {
                 .toList();
     }
 
+    /** Tells of each instance as its termination begins, which is a moment before its power goes off. */
+    public void onStop(BiConsumer<SimInstance, Ending.Cause> listener) {
+        listeners.add(listener);
+    }
+
     public void setTemplate(String launchedFrom) {
         template = launchedFrom;
     }
@@ -97,7 +104,11 @@ public final class ScalingGroup {
 
     public void setDesired(int units) {
         require(min <= units && units <= max, "New SetDesiredCapacity value " + units + " is outside the limits");
+        boolean lowered = units < desired;
         desired = units;
+        while (lowered && !serving().isEmpty() && units(serving()) - victim().weight() >= desired) {
+            stop(victim(), Ending.Cause.SCALE_IN);
+        }
         settle();
     }
 
@@ -179,9 +190,6 @@ public final class ScalingGroup {
         while (units(serving()) < desired && canLaunch()) {
             launch();
         }
-        while (units(serving()) > desired && units(serving()) - victim().weight() >= desired) {
-            stop(victim(), Ending.Cause.SCALE_IN);
-        }
         if (!rebalanceDue && wantsRebalance()) {
             rebalanceDue = true;
             timeline.after(quirks.rebalanceDelay, () -> {
@@ -247,6 +255,7 @@ public final class ScalingGroup {
     private void stop(SimInstance instance, Ending.Cause cause) {
         if (instance.lifecycle != Lifecycle.TERMINATING) {
             instance.lifecycle = Lifecycle.TERMINATING;
+            listeners.forEach(listener -> listener.accept(instance, cause));
             timeline.after(quirks.transition.dividedBy(5), () -> machines.powerOff(instance, cause));
             timeline.after(quirks.transition, () -> instances.remove(instance));
         }

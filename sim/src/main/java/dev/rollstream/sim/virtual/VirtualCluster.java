@@ -111,6 +111,11 @@ public final class VirtualCluster {
         return aws;
     }
 
+    /** A store for a kind that the model does not know, such as NodeRollouts. */
+    public <T extends Stored> VirtualStore<T> newStore(VirtualStore.Stamp<T> stamp, VirtualStore.Deletion<T> deletion) {
+        return new VirtualStore<>(versions, stamp, deletion);
+    }
+
     /** The latest resourceVersion. All kinds share one sequence. */
     public long version() {
         return versions.latest();

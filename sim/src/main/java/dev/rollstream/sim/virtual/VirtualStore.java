@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The objects of one kind, in memory. Listeners hear of a write before it returns. */
 public final class VirtualStore<T extends Stored> implements Store<T> {
     /** Gives an object its uid and version. */
-    interface Stamp<T> {
+    public interface Stamp<T> {
         T apply(T object, String uid, long version);
     }
 
@@ -26,7 +26,7 @@ public final class VirtualStore<T extends Stored> implements Store<T> {
      * @param begin gives it one
      * @param lingers whether a finalizer or a grace period keeps it
      */
-    record Deletion<T>(Predicate<T> begun, UnaryOperator<T> begin, Predicate<T> lingers) {
+    public record Deletion<T>(Predicate<T> begun, UnaryOperator<T> begin, Predicate<T> lingers) {
         static <T> Deletion<T> immediate() {
             return new Deletion<>(object -> false, object -> object, object -> false);
         }

@@ -174,7 +174,7 @@ final class ActuatorProcess {
             members.all().stream()
                     .filter(known -> !uids.contains(known.uid()))
                     .forEach(gone -> members.remove(gone.uid(), version));
-            objects.forEach(object -> members.put(reduce.apply(object)));
+            objects.stream().filter(Forms::isWatched).forEach(object -> members.put(reduce.apply(object)));
         }
 
         @Override
@@ -182,7 +182,7 @@ final class ActuatorProcess {
             Members<C> members = kind.apply(views.of(SimRollout.KEY));
             if (change.after() == null) {
                 members.remove(change.latest().uid(), change.version());
-            } else {
+            } else if (Forms.isWatched(change.after())) {
                 members.put(reduce.apply(change.after()));
             }
         }

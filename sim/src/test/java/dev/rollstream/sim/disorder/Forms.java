@@ -1,5 +1,6 @@
 package dev.rollstream.sim.disorder;
 
+import dev.rollstream.orchestrator.node.Run;
 import dev.rollstream.actuator.fleet.CachedRollout;
 import dev.rollstream.actuator.fleet.CachedServer;
 import dev.rollstream.actuator.fleet.CachedSet;
@@ -15,6 +16,7 @@ import dev.rollstream.schemas.avro.SetState;
 import dev.rollstream.sim.agones.SimPod;
 import dev.rollstream.sim.agones.SimServer;
 import dev.rollstream.sim.agones.SimSet;
+import dev.rollstream.sim.agones.Stored;
 import java.time.Instant;
 import java.util.List;
 
@@ -40,6 +42,13 @@ final class Forms {
                 rollout.deleting(),
                 rollout.status() == null ? null : recorded(rollout.status()),
                 null);
+    }
+
+    /** False for the sets, servers and pods of a native Fleet, which lack a FleetRollout's label. */
+    static boolean isWatched(Stored object) {
+        return !(object instanceof SimSet set && !set.template().managed())
+                && !(object instanceof SimServer server && !server.template().managed())
+                && !(object instanceof SimPod pod && !pod.template().managed());
     }
 
     static SetState state(SimSet set) {
@@ -68,7 +77,7 @@ final class Forms {
                 phase,
                 server.setUid(),
                 server.overflow() == SimServer.Overflow.BY_ROLLSTREAM,
-                false,
+                !server.drain().displacedBy().isEmpty(),
                 false);
     }
 

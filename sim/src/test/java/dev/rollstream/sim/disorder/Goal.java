@@ -63,7 +63,7 @@ record Goal(Surroundings world, Kafka kafka, Truth truth, int room) {
     }
 
     private Optional<String> sets(Manifest spec) {
-        List<SimSet> sets = world.cluster().sets().list();
+        List<SimSet> sets = world.sets();
         if (sets.size() != 1
                 || sets.get(0).closing()
                 || !sets.get(0).template().image().equals(spec.image())) {

@@ -11,12 +11,14 @@ import dev.rollstream.schemas.avro.ObjectKind;
 import dev.rollstream.sim.agones.Change;
 import dev.rollstream.sim.agones.Store;
 import dev.rollstream.sim.agones.Stored;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** The real {@link ClusterObserver}, between the model's watches and the topics. */
@@ -29,9 +31,19 @@ final class IngestProcess {
     /** Small, so that an outage overflows it. */
     private static final int CAPACITY = 200;
 
+    /** More watches in the same process, one of them on a kind of rollout. */
+    interface Bridge {
+        void start();
+
+        void stop();
+
+        boolean seemsHealthy();
+    }
+
     private final Surroundings world;
     private final Kafka kafka;
     private final Map<ObjectKind, Informer<?>> informers = new EnumMap<>(ObjectKind.class);
+    private final List<Bridge> bridges = new ArrayList<>();
     private ClusterObserver observer;
     private boolean inSession;
 
@@ -59,7 +71,20 @@ final class IngestProcess {
         tick();
     }
 
+    void attach(Bridge bridge) {
+        bridges.add(bridge);
+        bridge.start();
+    }
+
+    void tell(Consumer<ClusterObserver> news) {
+        if (observer != null) {
+            news.accept(observer);
+            publish();
+        }
+    }
+
     void stopFor(long millis) {
+        bridges.forEach(Bridge::stop);
         observer = null;
         inSession = false;
         informers.values().forEach(Informer::stop);
@@ -78,6 +103,7 @@ final class IngestProcess {
     private void start() {
         observer = new ClusterObserver(SCOPE, CAPACITY);
         informers.values().forEach(Informer::start);
+        bridges.forEach(Bridge::start);
     }
 
     private void tick() {
@@ -91,6 +117,7 @@ final class IngestProcess {
         }
         Set<ObjectKind> healthy = EnumSet.copyOf(informers.keySet());
         healthy.removeIf(kind -> !informers.get(kind).seemsHealthy());
+        healthy.removeIf(kind -> kind == ObjectKind.ROLLOUT && !bridges.stream().allMatch(Bridge::seemsHealthy));
         observer.tick(world.instant(), healthy);
         publish();
     }
@@ -145,7 +172,7 @@ final class IngestProcess {
                     object.uid(),
                     SimRollout.KEY.namespace(),
                     object.name(),
-                    SimRollout.KEY.name(),
+                    Forms.isWatched(object) ? SimRollout.KEY.name() : "",
                     version,
                     reduce.apply(object));
         }

@@ -6,6 +6,7 @@ import dev.rollstream.orchestrator.engine.MalformedEventException;
 import dev.rollstream.orchestrator.engine.Outputs;
 import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.avro.Command;
+import dev.rollstream.schemas.avro.CommandResult;
 import dev.rollstream.schemas.avro.JournalEntry;
 import dev.rollstream.schemas.avro.Pulse;
 import dev.rollstream.schemas.avro.RolloutState;
@@ -29,6 +30,7 @@ final class OrchestratorProcess implements Outputs {
     private long committedAsOf;
     private long upAt;
     private long alarmAt = Long.MAX_VALUE;
+    private Outputs route = this;
 
     OrchestratorProcess(Surroundings world, Kafka kafka, Referee referee) {
         this.world = world;
@@ -57,6 +59,19 @@ final class OrchestratorProcess implements Outputs {
         stopFor(0);
         inputs.clear();
         storage = new MemoryStorage();
+    }
+
+    /** Call it before the first event. */
+    void routeOutputsTo(Outputs other) {
+        route = other;
+    }
+
+    void hear(RolloutKey key, CommandResult result) {
+        receive(() -> engine.hear(key, result, world.now()));
+    }
+
+    void onCommit(Runnable output) {
+        outputs.add(output);
     }
 
     @Override
@@ -124,7 +139,7 @@ final class OrchestratorProcess implements Outputs {
             return;
         }
         if (engine == null) {
-            engine = new Engine(storage, this, world.now());
+            engine = new Engine(storage, route, world.now());
         }
         for (Runnable input : inputs) {
             input.run();

@@ -11,6 +11,8 @@ import dev.rollstream.schemas.avro.FleetStatus;
 import dev.rollstream.schemas.avro.JournalEntry;
 import dev.rollstream.schemas.avro.RevisionStatus;
 import dev.rollstream.schemas.avro.RolloutState;
+import dev.rollstream.sim.agones.SimNode;
+import dev.rollstream.sim.agones.SimServer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -40,15 +42,14 @@ final class Referee {
         }
     });
     private long outputs;
+    private int killed;
 
     Referee(Surroundings world) {
         this.world = world;
         truth = new Truth(world);
         spending = new Spending(world, truth);
         world.cluster().servers().listen(change -> {
-            if (change.before() != null
-                    && change.before().stage().held()
-                    && world.score().killedMatches() > 0) {
+            if (change.before() != null && change.before().stage().held() && isNewlyKilled(change.latest())) {
                 throw new Violation(
                         Violation.Invariant.NO_MATCH_KILLED,
                         change.latest().name() + " was removed while "
@@ -155,6 +156,14 @@ final class Referee {
         if (stable != null && !mayBeStable.contains(stable) && !truth.hasEverBeenReady(stable)) {
             throw new Violation(Violation.Invariant.STABLE_HAS_SERVED, stable + " has never had a Ready server");
         }
+    }
+
+    /** A match that goes down with its machine is for the {@link NodeReferee} to judge. */
+    private boolean isNewlyKilled(SimServer server) {
+        int before = killed;
+        killed = world.score().killedMatches();
+        SimNode node = world.cluster().nodes().get(server.node());
+        return killed > before && node != null && node.ready();
     }
 
     private static void checkCounts(Object holder, int... counts) {

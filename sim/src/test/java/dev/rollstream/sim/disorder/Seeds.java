@@ -1,8 +1,10 @@
 package dev.rollstream.sim.disorder;
 
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -12,6 +14,9 @@ record Seeds(long first, long last) {
 
     /** {@code failures} is by seed. */
     record Totals(Map<String, Long> counts, NavigableMap<Long, String> failures) {}
+
+    /** One seed's story, and the test that plays it. {@code drawn} fills as it is played. */
+    record Run(Class<?> test, Surroundings world, List<String> drawn, Runnable story) {}
 
     /** From "17" or "1-10000". */
     static Seeds parse(String range) {
@@ -27,15 +32,21 @@ record Seeds(long first, long last) {
     }
 
     Totals play() {
+        return play(seed -> {
+            var story = new Story(seed);
+            return new Run(DisorderTest.class, story.world(), story.drawn(), story::play);
+        });
+    }
+
+    Totals play(LongFunction<Run> runs) {
         var totals = new Totals(new ConcurrentSkipListMap<>(), new ConcurrentSkipListMap<>());
-        LongStream.rangeClosed(first, last).parallel().forEach(seed -> play(seed, totals));
+        LongStream.rangeClosed(first, last).parallel().forEach(seed -> play(seed, runs.apply(seed), totals));
         return totals;
     }
 
-    private static void play(long seed, Totals totals) {
-        var story = new Story(seed);
+    private static void play(long seed, Run story, Totals totals) {
         try {
-            story.play();
+            story.story().run();
         } catch (Violation violation) {
             totals.failures.put(seed, report(seed, story, violation.getMessage()));
         } catch (RuntimeException e) {
@@ -54,9 +65,10 @@ record Seeds(long first, long last) {
         story.drawn().forEach(what -> totals.counts.merge(what, 1L, Long::sum));
     }
 
-    private static String report(long seed, Story story, String failure) {
+    private static String report(long seed, Run story, String failure) {
         return "seed " + seed + " broke " + failure
-                + "\nrerun: mvn test -pl sim -am -Dtest=DisorderTest -Dsurefire.failIfNoSpecifiedTests=false -Dseeds="
+                + "\nrerun: mvn test -pl sim -am -Dtest=" + story.test().getSimpleName()
+                + " -Dsurefire.failIfNoSpecifiedTests=false -Dseeds="
                 + seed
                 + "\n" + story.world().trace().last(TRACE_LINES);
     }

@@ -45,6 +45,18 @@ final class Simulation {
         return referee;
     }
 
+    Kafka kafka() {
+        return kafka;
+    }
+
+    IngestProcess ingest() {
+        return ingest;
+    }
+
+    OrchestratorProcess orchestrator() {
+        return orchestrator;
+    }
+
     Agones agones() {
         return world.cluster().agones();
     }
@@ -133,7 +145,7 @@ final class Simulation {
                 || rollout.status() == null
                 || editedAt > lately
                 || actuators.stream().noneMatch(ActuatorProcess::isTending)
-                || world.cluster().sets().list().stream().allMatch(SimSet::closing)) {
+                || world.sets().stream().allMatch(SimSet::closing)) {
             return;
         }
         Truth truth = referee.truth();

@@ -1,6 +1,8 @@
 package dev.rollstream.sim.disorder;
 
 import dev.rollstream.schemas.avro.ScaleSet;
+import dev.rollstream.schemas.avro.RetireGroup;
+import dev.rollstream.schemas.avro.RetireServers;
 import dev.rollstream.sim.agones.Change;
 import dev.rollstream.sim.agones.SimSet;
 import dev.rollstream.sim.agones.Stage;
@@ -57,9 +59,12 @@ final class Spending {
         long since = order.viewAsOf();
         boolean alone = world.census().idle() == world.census().idle(spec.image())
                 && order.command().getAction().getScaleSet() != null;
-        int readyAtStart = alone ? Integer.MAX_VALUE : edit.release.mostReady;
-        int room = truth.crowded() ? edit.release.fewestPlaced : Integer.MAX_VALUE;
-        boolean maySpend = truth.hasEverBeenReady(spec.image())
+        RetireServers retirement = order.command().getAction().getRetireServers();
+        boolean drains = retirement != null && retirement.getGroup() == RetireGroup.DISPLACED_READY;
+        int readyAtStart = alone || drains ? Integer.MAX_VALUE : edit.release.mostReady;
+        int room = truth.crowded() && !drains ? edit.release.fewestPlaced : Integer.MAX_VALUE;
+        boolean maySpend = drains
+                || truth.hasEverBeenReady(spec.image())
                 || truth.crowded()
                 || spec.strategy().maxSurge().getValue() == 0;
         int floor = truth.limitsSince(since, spec).stream()

@@ -3,9 +3,11 @@ package dev.rollstream.sim.disorder;
 import dev.rollstream.sim.agones.Census;
 import dev.rollstream.sim.agones.Players;
 import dev.rollstream.sim.agones.Score;
+import dev.rollstream.sim.agones.SimSet;
 import dev.rollstream.sim.virtual.VirtualClock;
 import dev.rollstream.sim.virtual.VirtualCluster;
 import java.time.Instant;
+import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 
@@ -34,6 +36,11 @@ record Surroundings(VirtualCluster cluster, RolloutResource rollout, Random rand
 
     void after(long millis, Runnable action) {
         at(now() + millis, action);
+    }
+
+    /** The FleetRollout's own. */
+    List<SimSet> sets() {
+        return cluster.sets().list().stream().filter(Forms::isWatched).toList();
     }
 
     Census census() {

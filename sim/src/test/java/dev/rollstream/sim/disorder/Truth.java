@@ -60,7 +60,7 @@ final class Truth {
     /** The Ready servers, less those that Agones may take from sets that have been scaled down. */
     int safeReady() {
         int ready = world.census().count(Stage.READY);
-        for (SimSet set : world.cluster().sets().list()) {
+        for (SimSet set : world.sets()) {
             Tally tally = tally(set.uid());
             ready -= Math.min(tally.ready, Math.max(0, tally.idle - Math.max(0, set.replicas() - tally.held)));
         }
@@ -70,7 +70,7 @@ final class Truth {
     /** The live servers, and those that open sets have yet to start. */
     int liveOrOrdered() {
         int servers = world.census().live();
-        for (SimSet set : world.cluster().sets().list()) {
+        for (SimSet set : world.sets()) {
             Tally tally = tally(set.uid());
             servers += set.closing() ? 0 : Math.max(0, set.replicas() - tally.held - tally.idle);
         }
@@ -139,8 +139,7 @@ final class Truth {
     }
 
     private boolean isInAnOpenSet(SimServer server) {
-        return world.cluster().sets().list().stream()
-                .anyMatch(set -> !set.closing() && set.uid().equals(server.setUid()));
+        return world.sets().stream().anyMatch(set -> !set.closing() && set.uid().equals(server.setUid()));
     }
 
     private int entered(Stage stage, long since) {
@@ -173,6 +172,6 @@ final class Truth {
     }
 
     private static int place(SimPod pod) {
-        return pod != null && pod.placed() && !pod.terminating() ? 1 : 0;
+        return pod != null && Forms.isWatched(pod) && pod.placed() && !pod.terminating() ? 1 : 0;
     }
 }

@@ -15,7 +15,15 @@ final class Violation extends AssertionError {
         LIFELINE_HOLDS,
         BUFFER_RESTORED,
         CONVERGES,
-        FALLS_SILENT
+        FALLS_SILENT,
+        NODE_BUDGET_KEPT,
+        REPLACED_BEFORE_DRAINED,
+        ONLY_OUTDATED_REPLACED,
+        ONE_ROLLOUT_AT_A_TIME,
+        PAUSE_KEPT,
+        PODS_RESPECTED,
+        DESIRED_KEPT,
+        NOTHING_LEFT
     }
 
     Violation(Invariant invariant, String detail) {

@@ -52,7 +52,7 @@ final class VirtualFleets implements FleetCluster {
 
     @Override
     public List<CachedSet> readSets(RolloutKey key) {
-        return cluster.sets().list().stream().map(Forms::cached).toList();
+        return world.sets().stream().map(Forms::cached).toList();
     }
 
     @Override
@@ -227,7 +227,7 @@ final class VirtualFleets implements FleetCluster {
         return Optional.ofNullable(store.get(name)).filter(found -> found.uid().equals(seen.uid()));
     }
 
-    private static <T> Write<T> checked(Optional<T> live, Predicate<T> precondition) {
+    static <T> Write<T> checked(Optional<T> live, Predicate<T> precondition) {
         if (live.isEmpty()) {
             return Write.notDone(Write.Cause.GONE, "it is gone");
         }

@@ -1,0 +1,118 @@
+package dev.rollstream.sim.disorder;
+
+import dev.rollstream.aws.InstanceTags;
+import dev.rollstream.resources.NodeMarking;
+import dev.rollstream.schemas.avro.CountOrPercent;
+import dev.rollstream.sim.agones.SimNode;
+import dev.rollstream.sim.agones.Store;
+import dev.rollstream.sim.asg.Lifecycle;
+import dev.rollstream.sim.asg.ScalingGroup;
+import dev.rollstream.sim.asg.SimInstance;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What a group and its Nodes are and have been, worked out apart from the product, for the checks. */
+final class GroupTruth {
+    private final Surroundings world;
+    private final Store<SimNodeRollout> rollouts;
+    private final ScalingGroup group;
+    private final Set<String> everOutdated = new HashSet<>();
+    private final Set<String> everReplaced = new HashSet<>();
+    private final Set<String> everReady = new HashSet<>();
+    private int mayBeOut;
+
+    GroupTruth(Surroundings world, Store<SimNodeRollout> rollouts, ScalingGroup group) {
+        this.world = world;
+        this.rollouts = rollouts;
+        this.group = group;
+        rollouts.listen(change -> look());
+        world.cluster().nodes().follow(change -> everReady.add(change.latest().name()));
+    }
+
+    ScalingGroup group() {
+        return group;
+    }
+
+    static boolean isOutdated(SimInstance instance, ScalingGroup group, SimNodeRollout rollout) {
+        Instant launched = Instant.ofEpochMilli(instance.launchedAt());
+        Instant before = rollout.spec().getLaunchedBefore();
+        return !instance.launchedFrom().equals(group.template())
+                || (before != null && launched.isBefore(before))
+                || (rollout.spec().getForceRefresh()
+                        && launched.getEpochSecond() <= rollout.createdAt().getEpochSecond());
+    }
+
+    void look() {
+        List<SimInstance> serving = group.in(Lifecycle.IN_SERVICE);
+        for (SimNodeRollout rollout : rollouts.list()) {
+            group.instances().stream()
+                    .filter(instance -> isOutdated(instance, group, rollout))
+                    .forEach(instance -> everOutdated.add(instance.id()));
+            CountOrPercent budget = rollout.spec().getMaxUnavailable();
+            int slots = budget.getPercent() ? (serving.size() * budget.getValue() + 99) / 100 : budget.getValue();
+            mayBeOut = Math.max(
+                    mayBeOut,
+                    Math.max(1, slots)
+                            + (rollout.spec().getEager() ? rollout.spec().getMaxWaiting() : 0));
+        }
+        List<SimInstance> aside =
+                out().stream().filter(instance -> instance.lifecycle().aside()).toList();
+        int joined = units(serving.stream().filter(it -> everReady.contains(it.id()) || wasOutdated(it)));
+        int stillServing = units(aside.stream().filter(instance -> !isCordoned(instance)));
+        aside.stream()
+                .filter(instance -> joined + stillServing - instance.weight() >= group.desired())
+                .forEach(instance -> everReplaced.add(instance.id()));
+    }
+
+    boolean wasOutdated(SimInstance instance) {
+        return everOutdated.contains(instance.id());
+    }
+
+    /** Whether, at some moment of its Standby, the group's Nodes made up its desired capacity without it. */
+    boolean hadAReplacement(String instanceId) {
+        return everReplaced.contains(instanceId);
+    }
+
+    /** The largest maxUnavailable and maxWaiting that there have been, since work that was begun is finished. */
+    int mayBeOut() {
+        return mayBeOut;
+    }
+
+    /** The running instances that a rollout has put in Standby or cordoned. */
+    List<SimInstance> out() {
+        return running()
+                .filter(instance -> isCordoned(instance)
+                        || (instance.lifecycle().aside() && instance.tags().containsKey(InstanceTags.CLAIMED_BY)))
+                .toList();
+    }
+
+    /** The rollouts that have a claim or a cordon on a running instance. */
+    Set<String> owners() {
+        return running()
+                .flatMap(instance -> Stream.of(instance.tags().get(InstanceTags.CLAIMED_BY), drainedBy(instance)))
+                .filter(Objects::nonNull)
+                .collect(Collectors.toSet());
+    }
+
+    private Stream<SimInstance> running() {
+        return group.instances().stream().filter(it -> !it.dead() && it.lifecycle() != Lifecycle.TERMINATING);
+    }
+
+    private boolean isCordoned(SimInstance instance) {
+        return drainedBy(instance) != null;
+    }
+
+    private String drainedBy(SimInstance instance) {
+        SimNode node = world.cluster().nodes().get(instance.id());
+        return node == null ? null : node.marking().annotations().get(NodeMarking.DRAINED_BY);
+    }
+
+    private static int units(Stream<SimInstance> instances) {
+        return instances.mapToInt(SimInstance::weight).sum();
+    }
+}

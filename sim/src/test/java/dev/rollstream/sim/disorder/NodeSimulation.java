@@ -1,0 +1,125 @@
+package dev.rollstream.sim.disorder;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.rollstream.sim.agones.SimServer;
+import dev.rollstream.sim.agones.Store;
+import dev.rollstream.sim.asg.Lifecycle;
+import dev.rollstream.sim.asg.ScalingGroup;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A {@link Simulation} whose Nodes are the instances of one Auto Scaling group, and which serves NodeRollouts too. */
+final class NodeSimulation {
+    private final Simulation fleets;
+    private final Surroundings world;
+    private final ScalingGroup group;
+    private final Store<SimNodeRollout> rollouts;
+    private final NodeReferee referee;
+    private final NodeTopics topics;
+    private final List<NodeActuator> actuators = new ArrayList<>();
+
+    NodeSimulation(Simulation fleets) {
+        this.fleets = fleets;
+        world = fleets.world();
+        world.cluster().aws().deleteOtherNodes();
+        group = world.cluster().aws().createGroup(NodeManifest.GROUP);
+        rollouts = SimNodeRollout.storeIn(world.cluster());
+        referee = new NodeReferee(world, rollouts, group);
+        topics = new NodeTopics(fleets, referee);
+        new NodeIngest(world, rollouts, fleets.ingest(), referee);
+        actuators.add(new NodeActuator(world, rollouts, topics, referee));
+        topics.commands.read(
+                order -> actuators.get(world.random().nextInt(actuators.size())).receive(order));
+    }
+
+    ScalingGroup group() {
+        return group;
+    }
+
+    NodeReferee referee() {
+        return referee;
+    }
+
+    Store<SimNodeRollout> rollouts() {
+        return rollouts;
+    }
+
+    void apply(String name, NodeManifest manifest) {
+        world.trace().note(() -> "apply " + name + ": " + manifest);
+        SimNodeRollout existing = rollouts.get(name);
+        if (existing == null) {
+            rollouts.create(SimNodeRollout.of(name, manifest, world.instant()));
+        } else if (!existing.manifest().equals(manifest)) {
+            rollouts.replace(existing.withManifest(manifest));
+        }
+    }
+
+    void delete(String name) {
+        world.trace().note(() -> "delete " + name);
+        Optional.ofNullable(rollouts.get(name)).ifPresent(rollouts::delete);
+    }
+
+    /** Takes the finalizer off by hand. */
+    void forceAway(String name) {
+        world.trace().note(() -> "force away " + name);
+        Optional.ofNullable(rollouts.get(name)).ifPresent(rollouts::deleteNow);
+    }
+
+    void addActuator() {
+        var second = new NodeActuator(world, rollouts, topics, referee);
+        second.competeWith(actuators.get(0));
+        actuators.add(second);
+    }
+
+    void stopActuators(Duration time) {
+        actuators.forEach(actuator -> actuator.stopFor(time.toMillis()));
+    }
+
+    /** Runs until every NodeRollout is Complete or gone. By then, nothing of theirs may be left. */
+    void converge(Duration limit) {
+        long deadline = world.now() + limit.toMillis();
+        while (!rollouts.list().stream().allMatch(SimNodeRollout::isComplete)) {
+            if (world.now() >= deadline) {
+                throw new Violation(
+                        Violation.Invariant.CONVERGES,
+                        "after " + limit.toSeconds() + " s a NodeRollout is at work on " + group.instances());
+            }
+            fleets.pass(ofSeconds(1));
+        }
+        List<String> left = leftovers();
+        if (!left.isEmpty()) {
+            throw new Violation(Violation.Invariant.NOTHING_LEFT, String.join("; ", left));
+        }
+    }
+
+    /** Nor is AWS called. */
+    void expectSilence(Duration time) {
+        long requests = world.cluster().aws().requests();
+        fleets.expectSilence(time);
+        if (world.cluster().aws().requests() != requests) {
+            throw new Violation(Violation.Invariant.FALLS_SILENT, "AWS was called");
+        }
+    }
+
+    private List<String> leftovers() {
+        return Stream.of(
+                        group.instances().stream()
+                                .filter(it -> !it.tags().isEmpty() && it.lifecycle() != Lifecycle.TERMINATING)
+                                .map(instance -> instance + " has " + instance.tags()),
+                        world.cluster().nodes().list().stream()
+                                .filter(node -> node.marking().tainted()
+                                        || node.marking().annotations().keySet().stream()
+                                                .anyMatch(key -> key.startsWith("rollstream")))
+                                .map(node -> node.name() + " has " + node.marking()),
+                        world.cluster().servers().list().stream()
+                                .filter(server ->
+                                        server.stage().live() && !server.drain().equals(SimServer.Drain.NONE))
+                                .map(server -> server.name() + " has " + server.drain()))
+                .flatMap(found -> found)
+                .toList();
+    }
+}

@@ -1,0 +1,198 @@
+package dev.rollstream.sim.disorder;
+
+import dev.rollstream.actuator.fleet.Condition;
+import dev.rollstream.actuator.fleet.Write;
+import dev.rollstream.actuator.node.LiveNode;
+import dev.rollstream.actuator.node.LiveRollout;
+import dev.rollstream.actuator.node.NativeFleet;
+import dev.rollstream.actuator.node.NodeCluster;
+import dev.rollstream.actuator.node.NodePod;
+import dev.rollstream.actuator.node.NodeServer;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.NodeMarks;
+import dev.rollstream.schemas.avro.RolloutState;
+import dev.rollstream.sim.agones.SimNode;
+import dev.rollstream.sim.agones.SimServer;
+import dev.rollstream.sim.agones.Stage;
+import dev.rollstream.sim.agones.Store;
+import dev.rollstream.sim.agones.Stored;
+import dev.rollstream.sim.virtual.VirtualCluster;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/** The actuator's seam to Kubernetes for node rollouts, on the model, with the preconditions that it promises. */
+final class VirtualNodes implements NodeCluster {
+    private final Surroundings world;
+    private final VirtualCluster cluster;
+    private final Store<SimNodeRollout> rollouts;
+    private final VirtualFleets.Network network;
+
+    VirtualNodes(Surroundings world, Store<SimNodeRollout> rollouts, VirtualFleets.Network network) {
+        this.world = world;
+        this.cluster = world.cluster();
+        this.rollouts = rollouts;
+        this.network = network;
+    }
+
+    @Override
+    public Optional<LiveRollout> readRollout(RolloutKey key) {
+        return Optional.ofNullable(rollouts.get(key.name())).map(NodeForms::live);
+    }
+
+    @Override
+    public List<LiveRollout> readRollouts() {
+        return rollouts.list().stream().map(NodeForms::live).toList();
+    }
+
+    @Override
+    public Optional<LiveNode> readNode(RolloutKey key, String name) {
+        return Optional.ofNullable(cluster.nodes().get(name)).map(node -> NodeForms.live(key, node));
+    }
+
+    @Override
+    public List<String> readNodesOf(String instanceId) {
+        return cluster.nodes().list().stream()
+                .filter(node -> node.instanceId().equals(instanceId))
+                .map(SimNode::name)
+                .toList();
+    }
+
+    @Override
+    public List<NodePod> readPods(String node) {
+        return NodeForms.podsOn(cluster, node);
+    }
+
+    @Override
+    public List<NodeServer> readServers(List<NodePod> pods) {
+        return pods.stream()
+                .map(pod -> cluster.servers().get(pod.server()))
+                .filter(Objects::nonNull)
+                .map(this::live)
+                .toList();
+    }
+
+    /** A set stands for its Fleet too, which has the default budget. */
+    @Override
+    public Optional<NativeFleet> readFleetOf(NodeServer server) {
+        return Optional.ofNullable(cluster.sets().get(server.setName()))
+                .map(set -> new NativeFleet(
+                        "Fleet " + server.namespace() + "/" + set.template().fleet(),
+                        set.replicas(),
+                        null,
+                        List.of(Forms.cached(set)),
+                        cluster.servers().list().stream().map(this::live).toList()));
+    }
+
+    @Override
+    public Write<?> markNode(RolloutKey key, LiveNode node, NodeMarks marks) {
+        return write(
+                cluster.nodes(),
+                node.name(),
+                live -> live.version() == node.version(),
+                live -> live.withMarking(live.marking().with(key, marks)));
+    }
+
+    @Override
+    public Write<?> deleteNode(LiveNode node) {
+        return network.send(() -> checked(
+                        cluster.nodes().get(node.name()), live -> live.uid().equals(node.uid()))
+                .map(live -> {
+                    cluster.nodes().delete(live);
+                    return live;
+                }));
+    }
+
+    @Override
+    public List<Write<NodeServer>> markServers(RolloutKey key, List<NodeServer> servers) {
+        return writeServers(
+                servers,
+                live -> live.withDrain(new SimServer.Drain(
+                        key.toString(), live.stage().held() || live.drain().refusing())));
+    }
+
+    @Override
+    public List<Write<NodeServer>> unmarkServers(RolloutKey key, List<NodeServer> servers) {
+        return writeServers(servers, live -> live.withDrain(SimServer.Drain.NONE));
+    }
+
+    @Override
+    public List<Write<NodeServer>> shutDown(List<NodeServer> servers) {
+        SimServer first = cluster.servers().get(servers.get(0).core().name());
+        if (first != null && world.faults().strikes(Fault.PLAYER_RACED_A_WRITE)) {
+            cluster.agones().fleet(first.template().fleet()).players().allocate(first);
+        }
+        return writeServers(servers, live -> live.withState(Stage.SHUTDOWN));
+    }
+
+    @Override
+    public List<Write<NodePod>> evict(List<NodePod> pods) {
+        return pods.stream().map(pod -> network.send(() -> evict(pod))).toList();
+    }
+
+    @Override
+    public Write<?> addFinalizer(LiveRollout rollout) {
+        return write(
+                rollouts,
+                rollout.key().name(),
+                live -> live.uid().equals(rollout.uid()) && !live.deleting(),
+                live -> live.withFinalizer(true));
+    }
+
+    @Override
+    public Write<?> removeFinalizer(LiveRollout rollout) {
+        return write(
+                rollouts,
+                rollout.key().name(),
+                live -> live.uid().equals(rollout.uid()),
+                live -> live.withFinalizer(false));
+    }
+
+    @Override
+    public Write<?> writeStatus(LiveRollout rollout, RolloutState state, List<Condition> conditions) {
+        return write(
+                rollouts,
+                rollout.key().name(),
+                live -> live.version() == rollout.version(),
+                live -> live.withStatus(state, conditions));
+    }
+
+    private Write<NodePod> evict(NodePod pod) {
+        if (pod.role() != NodePod.Role.OTHER) {
+            throw new Violation(Violation.Invariant.PODS_RESPECTED, pod.name() + " is not a pod to evict");
+        }
+        return checked(cluster.otherPods().get(pod.name()), live -> true)
+                .then(live -> cluster.workloads().evict(live)
+                        ? Write.done(pod)
+                        : Write.notDone(Write.Cause.CONFLICT, "the PodDisruptionBudget " + live.app() + " forbids it"));
+    }
+
+    private List<Write<NodeServer>> writeServers(List<NodeServer> servers, UnaryOperator<SimServer> edit) {
+        return servers.stream()
+                .map(seen -> write(
+                                cluster.servers(),
+                                seen.core().name(),
+                                live -> live.version() == seen.core().version(),
+                                edit)
+                        .map(this::live))
+                .toList();
+    }
+
+    private <T extends Stored> Write<T> write(
+            Store<T> store, String name, Predicate<T> precondition, UnaryOperator<T> edit) {
+        return network.send(() -> checked(store.get(name), precondition).map(live -> {
+            store.replace(edit.apply(live));
+            return Objects.requireNonNullElse(store.current(live), live);
+        }));
+    }
+
+    private NodeServer live(SimServer server) {
+        return NodeForms.live(cluster, server);
+    }
+
+    private static <T> Write<T> checked(T live, Predicate<T> precondition) {
+        return VirtualFleets.checked(Optional.ofNullable(live), precondition);
+    }
+}
