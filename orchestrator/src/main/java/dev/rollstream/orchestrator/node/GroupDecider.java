@@ -1,5 +1,6 @@
 package dev.rollstream.orchestrator.node;
 
+import dev.rollstream.orchestrator.fleet.Published;
 import dev.rollstream.orchestrator.fleet.Account;
 import dev.rollstream.orchestrator.fleet.Cadence;
 import dev.rollstream.orchestrator.fleet.Decision.News;
@@ -114,7 +115,7 @@ public final class GroupDecider {
         work(new Survey(
                 spec,
                 group,
-                current.seeing(group, spec, self, now),
+                current.seeing(group, summary.fresh(), spec, self, now),
                 summary.memory().outbox(),
                 self,
                 now));
@@ -170,7 +171,7 @@ public final class GroupDecider {
 
     private static boolean hasRecordedItsBeginning(NodeSpec spec, Run run) {
         NodeSpec.Recorded recorded = spec.recorded();
-        return recorded != null && recorded.begun() && recorded.startedAt() == run.startedAt();
+        return recorded != null && recorded.begun() && recorded.startedAt() == run.startedAt() && (recorded.suspended() || !run.suspended());
     }
 
     private void release(NodeSpec spec, Account account) {

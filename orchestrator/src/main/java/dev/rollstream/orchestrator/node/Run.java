@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param begun whether anything may have been changed; it is in the status before anything is
  * @param groupKnown whether an instance of the group has been seen as a Node of this cluster
- * @param suspended whether the suspension of AZRebalance is this rollout's, even if the instances tagged so have gone
+ * @param suspended whether the suspension of AZRebalance is this rollout's. It too is in the status first, since the tagged
+ *     instances may go before any poll has shown their tags
  * @param returned instances that a deletion has brought back from Standby
  * @param lastMarkingAt when a command that leaves a mark was last wanted
  */
@@ -66,7 +67,7 @@ public record Run(
     }
 
     /** Brings the run up to date with a poll. An instance that has left counts as done, whoever terminated it. */
-    Run seeing(Group group, NodeSpec spec, String self, long now) {
+    Run seeing(Group group, boolean fresh, NodeSpec spec, String self, long now) {
         Map<String, Pick> earlier = new TreeMap<>();
         picks.forEach(pick -> earlier.put(pick.id(), pick));
         List<Pick> next = new ArrayList<>();
@@ -96,7 +97,7 @@ public record Run(
                 startedAt,
                 begun,
                 groupKnown || group.instances().stream().anyMatch(instance -> instance.host() != null),
-                tagged || (suspended && group.rebalanceSuspended()),
+                tagged || (suspended && (group.rebalanceSuspended() || !fresh)),
                 replaced + earlier.size(),
                 earlier.isEmpty() ? lastReplacedAt : now,
                 returned + back,
@@ -108,12 +109,15 @@ public record Run(
     Run after(Work work, long now) {
         boolean marking = work.steps().stream()
                 .anyMatch(step -> step.action() instanceof NodeAction action && action.leavesAMark());
+        boolean suspending = work.steps().stream()
+                .anyMatch(step -> step.action() instanceof NodeAction.OnGroup action
+                        && action.verb() == NodeAction.GroupDeed.SUSPEND_REBALANCE);
         return new Run(
                 rolloutUid,
                 startedAt,
                 begun || work.begins(),
                 groupKnown,
-                suspended,
+                suspended || suspending,
                 replaced,
                 lastReplacedAt,
                 returned,

@@ -1,6 +1,5 @@
 package dev.rollstream.sim.asg;
 
-import java.util.function.BiConsumer;
 import dev.rollstream.aws.AwsException;
 import dev.rollstream.aws.Group;
 import dev.rollstream.sim.agones.Timeline;
@@ -10,6 +9,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 
 /**
  * An Auto Scaling group, by AWS's documented rules. Its sizes are in units of capacity. It knows nothing of matches:

@@ -1,5 +1,6 @@
 package dev.rollstream.sim.disorder;
 
+import static java.time.Duration.ofSeconds;
 import static dev.rollstream.aws.Group.AZ_REBALANCE;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -124,5 +125,18 @@ class NodeNeighboursTest extends NodeLoop {
 
         expectAllReplaced(3);
         assertThat(group.launches()).isEqualTo(6);
+    }
+
+    @Test
+    void resumesAzRebalanceThoughTheTaggedInstancesWentBeforeTheirTagsShowed() {
+        group.quirks().ec2Lag(ofSeconds(5));
+        outdated(2);
+        roll(LAZY);
+        await(() -> !group.suspended().isEmpty(), 60);
+
+        group.setDesired(0);
+        simulation.loseKafka();
+
+        finish();
     }
 }
