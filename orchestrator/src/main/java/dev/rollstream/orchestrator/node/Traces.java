@@ -83,12 +83,12 @@ record Traces(Survey survey) {
                 : Optional.empty();
     }
 
-    /** An instance that is on its way out, and whose Node will then have to be deleted. */
+    /** An instance that is on its way out, and whose Node is yet to be deleted, or that has died in our Standby. */
     Optional<Instance> stillLeaving() {
         return survey.group().instances().stream()
-                .filter(instance -> instance.isLeaving()
-                        && instance.host() != null
-                        && instance.host().isMarked())
+                .filter(Instance::isLeaving)
+                .filter(instance -> (instance.host() != null && instance.host().isMarked())
+                        || (instance.isInOrEnteringStandby() && survey.isOurs(instance)))
                 .findFirst();
     }
 

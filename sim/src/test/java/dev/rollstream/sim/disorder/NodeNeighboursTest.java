@@ -1,5 +1,6 @@
 package dev.rollstream.sim.disorder;
 
+import java.time.Duration;
 import static java.time.Duration.ofSeconds;
 import static dev.rollstream.aws.Group.AZ_REBALANCE;
 import static java.time.Duration.ofMinutes;
@@ -138,5 +139,22 @@ class NodeNeighboursTest extends NodeLoop {
         simulation.loseKafka();
 
         finish();
+    }
+
+    @Test
+    void aDeletionWaitsUntilAnInstanceThatDiedInStandbyIsOffTheList() {
+        group.quirks().nodeLinger(Duration.ZERO);
+        SimInstance old = outdated(1).get(0);
+        roll(EAGER);
+        await(() -> old.lifecycle() == Lifecycle.STANDBY, 60);
+        aws.deny("autoscaling:TerminateInstanceInAutoScalingGroup");
+        group.kill(old);
+
+        nodes.delete(NAME);
+        pass(120);
+        expectStatus(Phase.Stalled, "TerminateInstanceInAutoScalingGroup");
+
+        aws.allow("autoscaling:TerminateInstanceInAutoScalingGroup");
+        expectAllReplaced(1);
     }
 }
