@@ -85,9 +85,10 @@ public sealed interface Action {
 
     /** Shuts down all but {@code keep} of a revision's servers in one group: loose ones, or those on draining nodes. */
     record Retire(String revision, Group group, int keep, int mustLeaveReady) implements Action {
+        /** Drains of all revisions spend the same Ready servers, so one must not overtake another. */
         @Override
         public String slot() {
-            return "retire " + group + " " + revision;
+            return "retire " + group + (group == Group.DISPLACED_READY ? "" : " " + revision);
         }
 
         @Override
