@@ -87,9 +87,10 @@ record Picker(Survey survey, List<Replacement> underWay) {
         int inService = (int) survey.staying().filter(Instance::isInService).count();
         int waiting =
                 (int) underWay.stream().filter(Replacement::canGiveUpItsSlot).count();
-        return Math.max(1, spec.maxUnavailable().roundedUp(inService))
-                - underWay.size()
-                + Math.min(waiting, spec.maxWaiting());
+        // Lazily cordoning every node would leave retired servers nowhere to start, and their floor would hold all drains.
+        boolean needsRoom = !spec.eager() && survey.staying().anyMatch(instance -> instance.host() != null && instance.host().held() + instance.host().idle() > 0);
+        int slots = Math.min(spec.maxUnavailable().roundedUp(inService), needsRoom ? inService - 1 : Integer.MAX_VALUE);
+        return Math.max(1, slots) - underWay.size() + Math.min(waiting, spec.maxWaiting());
     }
 
     /** Across zones, the next comes from the zone with the fewest under way, then from the one with the most to go. */

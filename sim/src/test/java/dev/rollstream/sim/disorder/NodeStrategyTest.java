@@ -177,4 +177,14 @@ class NodeStrategyTest extends NodeLoop {
         roll(EAGER);
         expectAllReplaced(1);
     }
+
+    @Test
+    void lazyModeLeavesOneNodeForTheServersOfTheOthers() {
+        outdated(3);
+        create(Manifest.ofReplicas(9));
+        roll("strategy: {mode: lazy, maxUnavailable: 100%}");
+
+        expectAllReplaced(3);
+        assertThat(referee.mostOut()).isEqualTo(2);
+    }
 }
