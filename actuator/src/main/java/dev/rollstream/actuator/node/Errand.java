@@ -38,15 +38,21 @@ record Errand(LiveRollout rollout, NodeCluster cluster, Cloud cloud) {
         return cluster.readNode(rollout.key(), name);
     }
 
-    /** Refuses if the group is another rollout's: by its tags, or by its age, which settles a race for the first tag. */
+    /**
+     * Refuses if the group is another rollout's. Tags show late, so they alone cannot keep two rollouts apart. But each
+     * says in its status that it has begun before it reads the others', so of two that race, one at least sees the other.
+     * An older rollout goes first, unless this one has claims to finish.
+     */
     Optional<Verdict> whyNotOurTurn(Group group) {
+        boolean hasClaims = group.instances().stream().anyMatch(instance -> instance.isClaimedBy(rollout));
         return foreignTag(group, Instance::claimedBy, "claim")
                 .or(() -> foreignSuspension(group))
                 .or(() -> cluster.readRollouts().stream()
-                        .filter(other -> other.precedes(rollout))
+                        .filter(other -> other.sharesItsGroupWith(rollout))
+                        .filter(other -> other.isAtWork() || (!hasClaims && other.precedes(rollout)))
                         .findFirst()
-                        .map(older -> Verdict.refused("expected no older NodeRollout on " + group.name()
-                                + " that is not Complete, and found " + older.qualifiedName())));
+                        .map(other -> Verdict.refused("expected no other NodeRollout at work or first in line on "
+                                + group.name() + ", and found " + other.qualifiedName())));
     }
 
     Optional<Verdict> foreignSuspension(Group group) {
@@ -72,6 +78,7 @@ record Errand(LiveRollout rollout, NodeCluster cluster, Cloud cloud) {
 
     private Optional<Verdict> foreignTag(Group group, Function<Instance, @Nullable String> owner, String tag) {
         return group.instances().stream()
+                .filter(instance -> !instance.leaving())
                 .filter(instance ->
                         owner.apply(instance) != null && !rollout.owner().equals(owner.apply(instance)))
                 .findFirst()

@@ -49,6 +49,16 @@ public record LiveRollout(
                 && OLDEST_FIRST.compare(this, other) < 0;
     }
 
+    /** Whether its status says that it may be changing its group. It says so before it does. */
+    boolean isAtWork() {
+        RecordedNodeStatus recorded = state.getRecorded();
+        return recorded != null && recorded.getBegun() && recorded.getCompleteGeneration() == 0;
+    }
+
+    boolean sharesItsGroupWith(LiveRollout other) {
+        return !key.equals(other.key) && state.getAsgName().equals(other.state.getAsgName());
+    }
+
     /** Without the finalizer, or once it is being deleted, nothing would undo what it does now. */
     Optional<Verdict> whyLeaveNoTrace() {
         if (deleting()) {

@@ -1,5 +1,6 @@
 package dev.rollstream.actuator.node;
 
+import java.util.Optional;
 import dev.rollstream.actuator.fleet.Verdict;
 import dev.rollstream.actuator.fleet.Write;
 import java.util.List;
@@ -34,7 +35,19 @@ record Rebalancing(Errand errand) {
     /** Needs no tag of ours: the instances that had one may all have gone, and the orchestrator remembers. */
     Verdict resume() {
         return errand.withGroup(
-                Verdict::unchanged, group -> errand.foreignSuspension(group).orElseGet(() -> resume(group)));
+                Verdict::unchanged, group -> errand.foreignSuspension(group).or(() -> whyTooLate(group)).orElseGet(() -> resume(group)));
+    }
+
+    /** A late command must not end the suspension of later work, whose tags may not show yet. */
+    private Optional<Verdict> whyTooLate(Group group) {
+        LiveRollout rollout = errand.rollout();
+        if (rollout.state().getRecorded() != null && !rollout.isAtWork()) {
+            return Optional.of(Verdict.refused("expected a rollout that is at work, and found that it has stood down"));
+        }
+        List<Instance> claimed = group.where(instance -> instance.isClaimedBy(rollout) && !instance.leaving());
+        return claimed.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Verdict.refused("expected no claimed instance, and found " + Instance.names(claimed)));
     }
 
     private Verdict begin(Group group, List<String> ids) {

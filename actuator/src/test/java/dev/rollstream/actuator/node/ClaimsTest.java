@@ -48,6 +48,7 @@ class ClaimsTest extends NodeBench {
 
     @Test
     void anOlderRolloutHasTheGroupUntilItIsCompleteAtItsGeneration() {
+        cloud.put("i-1", "InService", null);
         LiveRollout older = rollout(RolloutKey.nodes("default", "zoo", "older"), NOW.minusSeconds(1));
         cluster.others.add(older);
         expectNoWrite(claim, Outcome.REFUSED, "zoo/older");
@@ -61,7 +62,19 @@ class ClaimsTest extends NodeBench {
     }
 
     @Test
+    void aYoungerRolloutHasTheGroupOnceItsStatusSaysThatItHasBegun() {
+        LiveRollout younger = rollout(RolloutKey.nodes("default", "ops", "younger"), NOW.plusSeconds(1));
+        cluster.others.add(younger);
+        younger.state().setRecorded(new RecordedNodeStatus(NOW, 0L, NOW, true, true, false, 0));
+        expectNoWrite(claim, Outcome.REFUSED, "ops/younger");
+
+        younger.state().getRecorded().setBegun(false);
+        expect(claim, Outcome.APPLIED);
+    }
+
+    @Test
     void rolloutsOfTheSameSecondGoByNameAndOtherGroupsDoNotCount() {
+        cloud.put("i-1", "InService", null);
         LiveRollout twin = rollout(RolloutKey.nodes("default", "ops", "a"), NOW);
         cluster.others.addAll(List.of(twin, rollout(RolloutKey.nodes("default", "ops", "z"), NOW)));
         expectNoWrite(claim, Outcome.REFUSED, "ops/a");

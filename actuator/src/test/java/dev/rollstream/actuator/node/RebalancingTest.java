@@ -1,5 +1,6 @@
 package dev.rollstream.actuator.node;
 
+import dev.rollstream.schemas.avro.RecordedNodeStatus;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollstream.actuator.fleet.Write;
@@ -15,6 +16,7 @@ class RebalancingTest extends NodeBench {
 
     @Test
     void theTagGoesOnFirstAndComesOffLast() {
+        cloud.put("i-1", "InService", null);
         expect(suspend, Outcome.APPLIED);
         expect(suspend, Outcome.UNCHANGED);
         expect(resume, Outcome.APPLIED);
@@ -23,6 +25,16 @@ class RebalancingTest extends NodeBench {
         assertThat(faults.writes)
                 .containsExactly(
                         "tag SUSPENSION [i-1]", "suspend game-nodes", "resume game-nodes", "untag SUSPENSION [i-1]");
+    }
+
+    @Test
+    void aLateResumptionIsRefusedUnderAClaimOrOnceTheRolloutIsComplete() {
+        expect(suspend, Outcome.APPLIED);
+        expectNoWrite(resume, Outcome.REFUSED, "no claimed instance");
+
+        cloud.put("i-1", "InService", null);
+        spec.setRecorded(new RecordedNodeStatus(NOW, 1L, NOW, true, true, false, 0));
+        expectNoWrite(resume, Outcome.REFUSED, "stood down");
     }
 
     @Test
@@ -35,6 +47,7 @@ class RebalancingTest extends NodeBench {
 
     @Test
     void eitherIsFinishedAfterAFailureBetweenItsWrites() {
+        cloud.put("i-1", "InService", null);
         faults.refusing.put("suspend", Write.Cause.FAILED);
         expect(suspend, Outcome.FAILED);
         expect(suspend, Outcome.APPLIED);

@@ -37,12 +37,18 @@ public record PolledRollout(
         return !group().isEmpty() && (state.getDeleting() || !complete());
     }
 
-    /** The oldest rollout on the same group that is not Complete, if it is older than this one. */
+    /** The oldest other rollout on the same group that is at work, or that is older than this one and not Complete. */
     public Optional<RolloutKey> rivalAmong(Collection<PolledRollout> all) {
         return all.stream()
-                .filter(other -> other.group().equals(group()) && !other.complete() && BY_AGE.compare(other, this) < 0)
+                .filter(other -> other.group().equals(group()) && !other.key.equals(key))
+                .filter(other -> other.atWork() || (!other.complete() && BY_AGE.compare(other, this) < 0))
                 .min(BY_AGE)
                 .map(PolledRollout::key);
+    }
+
+    private boolean atWork() {
+        RecordedNodeStatus recorded = state.getRecorded();
+        return recorded != null && recorded.getBegun() && recorded.getCompleteGeneration() == 0;
     }
 
     private boolean complete() {

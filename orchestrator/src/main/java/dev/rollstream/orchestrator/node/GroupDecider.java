@@ -147,12 +147,15 @@ public final class GroupDecider {
                 .map(rejection -> new Account(Standing.STALLED, rejection))
                 .orElseGet(() -> withRefusal(survey, work.account()));
         long settledAt = next.lastMarkingAt() + SETTLED_AFTER_MILLIS;
-        wakeAt = work.finished() && now < settledAt ? settledAt : work.wakeAt();
+        boolean givesWay = givesWay(survey, work);
+        wakeAt = (work.finished() || givesWay) && now < settledAt ? settledAt : work.wakeAt();
         if (work.finished() && now >= settledAt && spec.deleting()) {
             release(spec, account);
         } else if (work.finished() && now >= settledAt) {
             next = next.completing(spec.generation());
             account = GroupReports.complete(next);
+        } else if (givesWay && now >= settledAt) {
+            next = next.standingAside();
         }
         run = next;
         report(spec, GroupReports.of(survey, next, work.rows(), account, summary.fresh()));
@@ -167,6 +170,15 @@ public final class GroupDecider {
                 .findFirst()
                 .map(refusal -> new Account(account.standing(), account.message() + refusal))
                 .orElse(account);
+    }
+
+    private boolean givesWay(Survey survey, Work work) {
+        return summary.fresh()
+                && survey.rival().isPresent()
+                && !survey.spec().deleting()
+                && work.steps().isEmpty()
+                && work.picks().isEmpty()
+                && new Traces(survey).stillLeaving().isEmpty();
     }
 
     private static boolean hasRecordedItsBeginning(NodeSpec spec, Run run) {

@@ -35,7 +35,7 @@ record Picker(Survey survey, List<Replacement> underWay) {
         return survey.rival()
                 .flatMap(rival -> hold(
                         Standing.PROGRESSING,
-                        "waiting for " + rival + ", which is at work on the same group",
+                        "waiting for " + rival,
                         Timeline.NEVER));
     }
 

@@ -49,6 +49,8 @@ record Replacement(
                             "terminating it, as it has no Node",
                             new NodeAction.Terminate(instance.id(), null, false))
                     : waiting(instance, pick, "waiting for any instance of the group to be a Node of this cluster");
+        } else if (!host.marks().draining() && !survey.group().rebalanceSuspended()) {
+            return waiting(instance, pick, "waiting for AZRebalance to be suspended");
         } else if (!host.marks().draining()) {
             return doing(instance, pick.notDrained(), "being cordoned", null);
         }

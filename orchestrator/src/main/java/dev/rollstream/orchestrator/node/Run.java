@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one run of a node rollout remembers. The tags in AWS and the marks on Nodes are the truth about its work.
  *
- * @param begun whether anything may have been changed; it is in the status before anything is
+ * @param begun whether anything may have been changed; it is in the status before anything is, and keeps other
+ *     rollouts out of the group
  * @param groupKnown whether an instance of the group has been seen as a Node of this cluster
  * @param suspended whether the suspension of AZRebalance is this rollout's. It too is in the status first, since the tagged
  *     instances may go before any poll has shown their tags
@@ -140,6 +141,11 @@ public record Run(
                 completeGeneration,
                 lastMarkingAt,
                 picks.stream().map(Pick::notDrained).toList());
+    }
+
+    /** It has left nothing in the group, which another rollout may now have. */
+    Run standingAside() {
+        return new Run(rolloutUid, startedAt, false, groupKnown, false, replaced, lastReplacedAt, returned, completeGeneration, lastMarkingAt, picks);
     }
 
     Run completing(long generation) {

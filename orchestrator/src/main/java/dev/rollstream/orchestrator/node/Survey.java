@@ -57,13 +57,16 @@ record Survey(NodeSpec spec, Group group, Run run, Outbox outbox, String self, l
                 .min(Comparator.comparingLong(Instance::launchedAt));
     }
 
-    /** Who must finish first: an older rollout on the group, or any other that has tags there. */
+    /** Who must finish first, in words: another rollout on the group that is older or at work, or has tags there. */
     Optional<String> rival() {
-        return staying()
-                .flatMap(instance -> Stream.of(instance.claimedBy(), instance.suspendedBy()))
-                .filter(owner -> owner != null && !owner.equals(self))
-                .findFirst()
-                .or(() -> Optional.ofNullable(group.rival()));
+        return Optional.ofNullable(group.rival())
+                .map(rival -> rival + ", which is at work on the same group")
+                .or(() -> staying()
+                        .flatMap(instance -> Stream.of(instance.claimedBy(), instance.suspendedBy()))
+                        .filter(owner -> owner != null && !owner.equals(self))
+                        .findFirst()
+                        .map(owner -> owner + ", whose tags are on the group's instances;"
+                                + " if it no longer exists, create it again to finish its work"));
     }
 
     /** What the actuator last said against this action, ready to be added to a message. */

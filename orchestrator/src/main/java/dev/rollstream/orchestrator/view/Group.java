@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param generation that of the rollout, as seen before the poll began
  * @param problem why it could not be read; the figures then mean nothing
  * @param managedBy the EKS managed node group that it belongs to
- * @param rival an older rollout on the same group that is not complete
+ * @param rival another rollout on the same group that is at work, or is older and not complete
  * @param desired in units of weight
  * @param strays Nodes with this rollout's marks whose instances have left the group
  */

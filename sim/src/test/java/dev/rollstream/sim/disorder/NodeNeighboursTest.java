@@ -1,5 +1,7 @@
 package dev.rollstream.sim.disorder;
 
+import dev.rollstream.aws.InstanceTags;
+import dev.rollstream.sim.asg.ScalingGroup;
 import java.time.Duration;
 import static java.time.Duration.ofSeconds;
 import static dev.rollstream.aws.Group.AZ_REBALANCE;
@@ -156,5 +158,37 @@ class NodeNeighboursTest extends NodeLoop {
 
         aws.allow("autoscaling:TerminateInstanceInAutoScalingGroup");
         expectAllReplaced(1);
+    }
+
+    @Test
+    void anOlderRolloutThatStartsAgainWaitsForOneWhoseTagsDoNotShowYet() {
+        group.quirks().ec2Lag(ofSeconds(8));
+        group.setDesired(3);
+        pass(10);
+        roll(LAZY);
+        finish();
+        group.setTemplate(ScalingGroup.templateVersion(2));
+        nodes.apply("second", NodeManifest.of("strategy: {maxUnavailable: 2}"));
+        await(() -> group.instances().get(1).tags().containsKey(InstanceTags.CLAIMED_BY), 60);
+
+        roll(EAGER);
+
+        expectAllReplaced(3);
+        assertThat(nodes.rollouts().get("second").status().getNodes().getReplaced()).isEqualTo(2);
+        expectStatus(Phase.Complete, "1 replaced");
+    }
+
+    @Test
+    void saysHowToGetPastTheTagsOfARolloutThatWasForcedAway() {
+        waitOnAMatch(LAZY);
+        nodes.forceAway(NAME);
+
+        nodes.apply("second", NodeManifest.of(LAZY));
+        pass(60);
+        assertThat(nodes.rollouts().get("second").status().getMessage()).contains(NAME, "create it again");
+
+        roll(LAZY);
+        players.endMatches(2);
+        expectAllReplaced(2);
     }
 }
