@@ -1,5 +1,9 @@
 package dev.rollstream.orchestrator.node;
 
+import java.util.stream.Collectors;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import dev.rollstream.orchestrator.fleet.Account;
 import dev.rollstream.orchestrator.fleet.Status.Standing;
 import dev.rollstream.orchestrator.node.NodeAction.GroupDeed;
@@ -31,11 +35,11 @@ final class Undo {
                 unmarked.stream()
                         .filter(instance -> !instance.isInOrEnteringStandby())
                         .toList());
-        if (claimed.isEmpty()) {
+        Optional<Account> danger = claimed.isEmpty() ? dangerInResuming(survey) : Optional.empty();
+        if (claimed.isEmpty() && danger.isEmpty()) {
             traces.resumption().ifPresent(steps::add);
         }
-        boolean finished =
-                steps.isEmpty() && claimed.isEmpty() && traces.stillLeaving().isEmpty();
+        boolean finished = steps.isEmpty() && claimed.isEmpty() && danger.isEmpty() && traces.stillLeaving().isEmpty();
         steps.addAll(traces.onTheDead());
         List<Pick> picks = survey.run().picks().stream()
                 .filter(pick ->
@@ -44,7 +48,27 @@ final class Undo {
         String message = (finished ? "deleted, and all that it changed is undone" : "deleted; undoing its changes")
                 + extra(survey);
         return new Work(
-                steps, picks, List.of(), new Account(Standing.PROGRESSING, message), false, finished, Timeline.NEVER);
+                steps, picks, List.of(), danger.orElse(new Account(Standing.PROGRESSING, message)), false, finished, Timeline.NEVER);
+    }
+
+    /** Instances that return from Standby join their replacements, in the same zones, and AZRebalance would undo that. */
+    private static Optional<Account> dangerInResuming(Survey survey) {
+        if (survey.run().returned() == 0 || !survey.run().suspended() || !survey.group().rebalanceSuspended()) {
+            return Optional.empty();
+        }
+        Map<String, List<Instance>> zones = survey.staying()
+                .filter(instance -> !instance.isInOrEnteringStandby())
+                .collect(Collectors.groupingBy(Instance::zone, TreeMap::new, Collectors.toList()));
+        int fewest = zones.values().stream().mapToInt(List::size).min().orElse(0);
+        return zones.entrySet().stream()
+                .filter(zone -> zone.getValue().size() > fewest + 1)
+                .filter(zone -> zone.getValue().stream().anyMatch(instance -> instance.matches() > 0))
+                .findFirst()
+                .map(zone -> new Account(
+                        Standing.STALLED,
+                        "deleted" + extra(survey) + "; AZRebalance stays suspended, as it would terminate one in "
+                                + zone.getKey() + ", where matches are being played: remove an idle instance there,"
+                                + " or resume the process yourself"));
     }
 
     private static void add(List<Step> steps, GroupDeed verb, List<Instance> instances) {

@@ -191,4 +191,22 @@ class NodeNeighboursTest extends NodeLoop {
         players.endMatches(2);
         expectAllReplaced(2);
     }
+
+    @Test
+    void aDeletionThatUnbalancesTheZonesDoesNotHandAMatchToAzRebalance() {
+        List<SimInstance> old = outdated(3);
+        create(Manifest.ofReplicas(6));
+        old.forEach(this::startMatchOn);
+        roll("strategy: {mode: eager, maxWaiting: 0}");
+        pass(120);
+
+        nodes.delete(NAME);
+        pass(300);
+        expectStatus(Phase.Stalled, "1 extra instance", "AZRebalance stays suspended", "us-east-1a");
+
+        group.terminateAndShrink(group.instances().get(3));
+        finish();
+        pass(60);
+        assertThat(players.matches()).hasSize(3);
+    }
 }
