@@ -227,6 +227,7 @@ public final class ScalingGroup {
             warmPool.add(machines.build(zone, template, quirks));
         }
         launches++;
+        instance.enteredAt = timeline.now();
         instances.add(instance);
         move(instance, Lifecycle.PENDING, Lifecycle.IN_SERVICE);
         machines.boot(instance);

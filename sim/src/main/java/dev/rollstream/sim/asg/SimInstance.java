@@ -15,6 +15,7 @@ public final class SimInstance {
     final Map<String, String> tags = new HashMap<>();
     Map<String, String> shownTags = Map.of();
     long tagsShownAt;
+    long enteredAt;
     Lifecycle lifecycle = Lifecycle.WARMED;
     boolean listed;
     boolean dead;
@@ -47,6 +48,11 @@ public final class SimInstance {
 
     public long launchedAt() {
         return launchedAt;
+    }
+
+    /** When it entered its group, which for one from a warm pool is after its launch. */
+    public long enteredAt() {
+        return enteredAt;
     }
 
     public Lifecycle lifecycle() {

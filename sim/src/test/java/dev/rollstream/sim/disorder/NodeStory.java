@@ -1,5 +1,6 @@
 package dev.rollstream.sim.disorder;
 
+import dev.rollstream.schemas.avro.Phase;
 import dev.rollstream.sim.asg.Ending;
 import dev.rollstream.aws.InstanceTags;
 import static dev.rollstream.aws.Group.AZ_REBALANCE;
@@ -267,7 +268,7 @@ final class NodeStory {
         if (wanted) {
             expectNone(
                     Violation.Invariant.CONVERGES,
-                    it -> GroupTruth.isOutdated(it, group, nodes.rollouts().get(FIRST)),
+                    this::wasMissed,
                     " is outdated");
         }
         expectNone(Violation.Invariant.NOTHING_LEFT, it -> it.lifecycle().aside(), " is left in Standby");
@@ -289,6 +290,16 @@ final class NodeStory {
         simulation.converge(CONVERGES_WITHIN);
         nodes.converge(Duration.ZERO);
         nodes.expectSilence(ofMinutes(1));
+    }
+
+    /** A warm pool can supply an outdated instance after the rollout's last look, which may be 40 s before its end. */
+    private boolean wasMissed(SimInstance instance) {
+        SimNodeRollout rollout = nodes.rollouts().get(FIRST);
+        long completedAt = nodes.referee().states().stream()
+                .filter(state -> state.getPhase() == Phase.Complete && state.getUid().equals(rollout.uid()) && state.getObservedGeneration() == rollout.generation())
+                .findFirst().orElseThrow().getUpdatedAt().toEpochMilli();
+        return GroupTruth.isOutdated(instance, group, rollout)
+                && (instance.enteredAt() == instance.launchedAt() || instance.enteredAt() < completedAt - 40_000);
     }
 
     private boolean isBehind() {
