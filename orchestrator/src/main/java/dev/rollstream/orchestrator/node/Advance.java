@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Plans the next steps of a node rollout that is going forward. */
 final class Advance {
@@ -43,7 +44,7 @@ final class Advance {
         Optional<Picker.Hold> barred = Picker.barred(survey);
         List<Replacement> underWay = underWay(barred.isEmpty() && !paused);
         int toReplace = (int) survey.toReplace().count();
-        if (underWay.isEmpty() && (toReplace == 0 || barred.isPresent())) {
+        if (underWay.isEmpty() && survey.staying().noneMatch(survey::isOurs) && (toReplace == 0 || barred.isPresent())) {
             return standDown(toReplace == 0 ? Optional.empty() : barred);
         }
         Picker picker = new Picker(survey, underWay);
@@ -51,8 +52,11 @@ final class Advance {
         if (paused) {
             standStill(underWay);
         } else {
-            List<Instance> next = hold.isEmpty() ? picker.next() : barred.isEmpty() ? picker.duds() : List.of();
-            next.forEach(instance -> underWay.add(Replacement.of(survey, instance, Pick.of(instance), false)));
+            List<Instance> next = picker.next(instance -> hold.isEmpty() || survey.isOurs(instance));
+            List<Instance> duds = hold.isPresent() && barred.isEmpty() ? picker.duds() : List.of();
+            Stream.concat(next.stream(), duds.stream())
+                    .distinct()
+                    .forEach(instance -> underWay.add(Replacement.of(survey, instance, Pick.of(instance), false)));
             advance(underWay);
         }
         long wakeAt = LongStream.concat(
@@ -114,7 +118,7 @@ final class Advance {
                     new NodeAction.OnGroup(
                             GroupDeed.CLAIM,
                             unclaimed.stream().map(Instance::id).toList(),
-                            underWay.size()),
+                            unclaimed.size() + (int) survey.staying().filter(survey::isOurs).count()),
                     first.id() + " is next, with " + Account.matches(first.matches()) + ": "
                             + Outdating.of(survey.spec()).why(first).orElse("it is outdated")));
         }

@@ -1,5 +1,6 @@
 package dev.rollstream.orchestrator.node;
 
+import java.util.function.Predicate;
 import dev.rollstream.orchestrator.fleet.Account;
 import dev.rollstream.orchestrator.fleet.Status.Standing;
 import dev.rollstream.orchestrator.view.Instance;
@@ -58,15 +59,16 @@ record Picker(Survey survey, List<Replacement> underWay) {
         return Optional.empty();
     }
 
-    /** Those with the fewest matches, as many as there are free slots. */
-    List<Instance> next() {
+    /** As many as there are free slots: first any that are claimed already, then those with the fewest matches. */
+    List<Instance> next(Predicate<Instance> allowed) {
         List<Instance> picked =
                 new ArrayList<>(underWay.stream().map(Replacement::instance).toList());
         List<Instance> candidates = new ArrayList<>(survey.toReplace()
                 .filter(instance -> instance.isInService() && instance.launchedAt() != 0 && !picked.contains(instance))
+                .filter(allowed)
                 .toList());
         for (int free = freeSlots(); free > 0 && !candidates.isEmpty(); free--) {
-            Instance best = Collections.min(candidates, order(picked, candidates));
+            Instance best = Collections.min(candidates, Comparator.comparing((Instance instance) -> !survey.isOurs(instance)).thenComparing(order(picked, candidates)));
             candidates.remove(best);
             picked.add(best);
         }

@@ -67,7 +67,10 @@ public record Run(
         return completeGeneration != 0;
     }
 
-    /** Brings the run up to date with a poll. An instance that has left counts as done, whoever terminated it. */
+    /**
+     * Brings the run up to date with a poll. An instance that has left counts as done, whoever terminated it. A claim
+     * with no pick becomes one here only if its instance is out already: otherwise it waits for a slot.
+     */
     Run seeing(Group group, boolean fresh, NodeSpec spec, String self, long now) {
         Map<String, Pick> earlier = new TreeMap<>();
         picks.forEach(pick -> earlier.put(pick.id(), pick));
@@ -88,7 +91,7 @@ public record Run(
                         pick.evictingSince(),
                         pick.drainedSince(),
                         pick.stoodBy() || instance.isInOrEnteringStandby()));
-            } else if (self.equals(instance.claimedBy())) {
+            } else if (self.equals(instance.claimedBy()) && (!instance.isInService() || instance.isDraining())) {
                 next.add(Pick.of(instance));
             }
         }

@@ -1,5 +1,7 @@
 package dev.rollstream.sim.disorder;
 
+import dev.rollstream.aws.InstanceTags;
+import static java.time.Duration.ofSeconds;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -186,5 +188,22 @@ class NodeStrategyTest extends NodeLoop {
 
         expectAllReplaced(3);
         assertThat(referee.mostOut()).isEqualTo(2);
+    }
+
+    @Test
+    void aClaimThatShowsLateTakesNoExtraSlot() {
+        group.quirks().ec2Lag(ofSeconds(9));
+        List<SimInstance> old = outdated(3);
+        create(Manifest.ofReplicas(6));
+        roll(LAZY);
+        await(() -> old.get(0).tags().containsKey(InstanceTags.CLAIMED_BY), 60);
+
+        startMatchOn(old.get(0));
+        simulation.loseKafka();
+        pass(300);
+
+        assertThat(referee.mostOut()).isEqualTo(1);
+        players.endMatches(1);
+        expectAllReplaced(3);
     }
 }
