@@ -58,6 +58,10 @@ final class Referee {
         });
     }
 
+    Spending spending() {
+        return spending;
+    }
+
     Truth truth() {
         return truth;
     }

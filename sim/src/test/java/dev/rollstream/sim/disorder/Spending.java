@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongSupplier;
 
 /**
  * Holds each write to the floor and the surge.
@@ -38,12 +39,17 @@ final class Spending {
     private final List<Growth> exemptGrowth = new ArrayList<>();
     private Release release = new Release();
     private int mostReady;
+    private LongSupplier slowness = () -> 0;
 
     Spending(Surroundings world, Truth truth) {
         this.world = world;
         this.truth = truth;
         world.rollout().listen(this::edited);
         world.cluster().servers().listen(change -> measure());
+    }
+
+    void lengthenBootsBy(LongSupplier millis) {
+        slowness = millis;
     }
 
     /** A write has left fewer Ready servers. {@code order} is null for the lifeline. */
@@ -72,7 +78,7 @@ final class Spending {
                 .min()
                 .orElseThrow();
         int taken =
-                truth.takenSince(since - BOOT_MILLIS - 1000L * spec.strategy().minReadySeconds());
+                truth.takenSince(since - BOOT_MILLIS - slowness.getAsLong() - 1000L * spec.strategy().minReadySeconds());
         int crashed = truth.failedSince(since);
         if (truth.safeReady() < floor - taken - crashed) {
             throw new Violation(
