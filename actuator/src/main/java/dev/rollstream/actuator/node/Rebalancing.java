@@ -1,9 +1,9 @@
 package dev.rollstream.actuator.node;
 
-import java.util.Optional;
 import dev.rollstream.actuator.fleet.Verdict;
 import dev.rollstream.actuator.fleet.Write;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Suspends and resumes AZRebalance, which would terminate an instance with its matches. A tag goes on before the
@@ -35,7 +35,10 @@ record Rebalancing(Errand errand) {
     /** Needs no tag of ours: the instances that had one may all have gone, and the orchestrator remembers. */
     Verdict resume() {
         return errand.withGroup(
-                Verdict::unchanged, group -> errand.foreignSuspension(group).or(() -> whyTooLate(group)).orElseGet(() -> resume(group)));
+                Verdict::unchanged,
+                group -> errand.foreignSuspension(group)
+                        .or(() -> whyTooLate(group))
+                        .orElseGet(() -> resume(group)));
     }
 
     /** A late command must not end the suspension of later work, whose tags may not show yet. */

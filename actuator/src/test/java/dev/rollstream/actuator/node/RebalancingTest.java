@@ -1,6 +1,5 @@
 package dev.rollstream.actuator.node;
 
-import dev.rollstream.schemas.avro.RecordedNodeStatus;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollstream.actuator.fleet.Write;
@@ -8,6 +7,7 @@ import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.avro.Command;
 import dev.rollstream.schemas.avro.GroupVerb;
 import dev.rollstream.schemas.avro.Outcome;
+import dev.rollstream.schemas.avro.RecordedNodeStatus;
 import org.junit.jupiter.api.Test;
 
 class RebalancingTest extends NodeBench {

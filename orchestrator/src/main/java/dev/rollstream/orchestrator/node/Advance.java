@@ -44,7 +44,9 @@ final class Advance {
         Optional<Picker.Hold> barred = Picker.barred(survey);
         List<Replacement> underWay = underWay(barred.isEmpty() && !paused);
         int toReplace = (int) survey.toReplace().count();
-        if (underWay.isEmpty() && survey.staying().noneMatch(survey::isOurs) && (toReplace == 0 || barred.isPresent())) {
+        if (underWay.isEmpty()
+                && survey.staying().noneMatch(survey::isOurs)
+                && (toReplace == 0 || barred.isPresent())) {
             return standDown(toReplace == 0 ? Optional.empty() : barred);
         }
         Picker picker = new Picker(survey, underWay);
@@ -118,7 +120,10 @@ final class Advance {
                     new NodeAction.OnGroup(
                             GroupDeed.CLAIM,
                             unclaimed.stream().map(Instance::id).toList(),
-                            unclaimed.size() + (int) survey.staying().filter(survey::isOurs).count()),
+                            unclaimed.size()
+                                    + (int) survey.staying()
+                                            .filter(survey::isOurs)
+                                            .count()),
                     first.id() + " is next, with " + Account.matches(first.matches()) + ": "
                             + Outdating.of(survey.spec()).why(first).orElse("it is outdated")));
         }

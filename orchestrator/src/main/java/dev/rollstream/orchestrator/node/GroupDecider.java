@@ -1,6 +1,5 @@
 package dev.rollstream.orchestrator.node;
 
-import dev.rollstream.orchestrator.fleet.Published;
 import dev.rollstream.orchestrator.fleet.Account;
 import dev.rollstream.orchestrator.fleet.Cadence;
 import dev.rollstream.orchestrator.fleet.Decision.News;
@@ -183,7 +182,10 @@ public final class GroupDecider {
 
     private static boolean hasRecordedItsBeginning(NodeSpec spec, Run run) {
         NodeSpec.Recorded recorded = spec.recorded();
-        return recorded != null && recorded.begun() && recorded.startedAt() == run.startedAt() && (recorded.suspended() || !run.suspended());
+        return recorded != null
+                && recorded.begun()
+                && recorded.startedAt() == run.startedAt()
+                && (recorded.suspended() || !run.suspended());
     }
 
     private void release(NodeSpec spec, Account account) {

@@ -1,6 +1,5 @@
 package dev.rollstream.orchestrator.node;
 
-import java.util.function.Predicate;
 import dev.rollstream.orchestrator.fleet.Account;
 import dev.rollstream.orchestrator.fleet.Status.Standing;
 import dev.rollstream.orchestrator.view.Instance;
@@ -12,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Decides when more instances are begun on, and which. */
@@ -33,11 +33,7 @@ record Picker(Survey survey, List<Replacement> underWay) {
                     "no instance of the group is a Node of this cluster, so none is touched",
                     Timeline.NEVER);
         }
-        return survey.rival()
-                .flatMap(rival -> hold(
-                        Standing.PROGRESSING,
-                        "waiting for " + rival,
-                        Timeline.NEVER));
+        return survey.rival().flatMap(rival -> hold(Standing.PROGRESSING, "waiting for " + rival, Timeline.NEVER));
     }
 
     /** Replacements come first: while capacity is missing, no more is taken away. */
@@ -68,7 +64,10 @@ record Picker(Survey survey, List<Replacement> underWay) {
                 .filter(allowed)
                 .toList());
         for (int free = freeSlots(); free > 0 && !candidates.isEmpty(); free--) {
-            Instance best = Collections.min(candidates, Comparator.comparing((Instance instance) -> !survey.isOurs(instance)).thenComparing(order(picked, candidates)));
+            Instance best = Collections.min(
+                    candidates,
+                    Comparator.comparing((Instance instance) -> !survey.isOurs(instance))
+                            .thenComparing(order(picked, candidates)));
             candidates.remove(best);
             picked.add(best);
         }
@@ -89,8 +88,12 @@ record Picker(Survey survey, List<Replacement> underWay) {
         int inService = (int) survey.staying().filter(Instance::isInService).count();
         int waiting =
                 (int) underWay.stream().filter(Replacement::canGiveUpItsSlot).count();
-        // Lazily cordoning every node would leave retired servers nowhere to start, and their floor would hold all drains.
-        boolean needsRoom = !spec.eager() && survey.staying().anyMatch(instance -> instance.host() != null && instance.host().held() + instance.host().idle() > 0);
+        // Lazily cordoning every node would leave retired servers nowhere to start, and their floor would hold all
+        // drains.
+        boolean needsRoom = !spec.eager()
+                && survey.staying()
+                        .anyMatch(instance -> instance.host() != null
+                                && instance.host().held() + instance.host().idle() > 0);
         int slots = Math.min(spec.maxUnavailable().roundedUp(inService), needsRoom ? inService - 1 : Integer.MAX_VALUE);
         return Math.max(1, slots) - underWay.size() + Math.min(waiting, spec.maxWaiting());
     }

@@ -148,7 +148,18 @@ public record Run(
 
     /** It has left nothing in the group, which another rollout may now have. */
     Run standingAside() {
-        return new Run(rolloutUid, startedAt, false, groupKnown, false, replaced, lastReplacedAt, returned, completeGeneration, lastMarkingAt, picks);
+        return new Run(
+                rolloutUid,
+                startedAt,
+                false,
+                groupKnown,
+                false,
+                replaced,
+                lastReplacedAt,
+                returned,
+                completeGeneration,
+                lastMarkingAt,
+                picks);
     }
 
     Run completing(long generation) {

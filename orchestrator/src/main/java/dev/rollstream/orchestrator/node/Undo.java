@@ -1,9 +1,5 @@
 package dev.rollstream.orchestrator.node;
 
-import java.util.stream.Collectors;
-import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
 import dev.rollstream.orchestrator.fleet.Account;
 import dev.rollstream.orchestrator.fleet.Status.Standing;
 import dev.rollstream.orchestrator.node.NodeAction.GroupDeed;
@@ -13,6 +9,10 @@ import dev.rollstream.orchestrator.view.Instance;
 import dev.rollstream.orchestrator.view.Timeline;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Plans how a deleted node rollout takes back its cordons, marks, Standby, claims and suspension, in that order. */
 final class Undo {
@@ -39,7 +39,10 @@ final class Undo {
         if (claimed.isEmpty() && danger.isEmpty()) {
             traces.resumption().ifPresent(steps::add);
         }
-        boolean finished = steps.isEmpty() && claimed.isEmpty() && danger.isEmpty() && traces.stillLeaving().isEmpty();
+        boolean finished = steps.isEmpty()
+                && claimed.isEmpty()
+                && danger.isEmpty()
+                && traces.stillLeaving().isEmpty();
         steps.addAll(traces.onTheDead());
         List<Pick> picks = survey.run().picks().stream()
                 .filter(pick ->
@@ -48,12 +51,20 @@ final class Undo {
         String message = (finished ? "deleted, and all that it changed is undone" : "deleted; undoing its changes")
                 + extra(survey);
         return new Work(
-                steps, picks, List.of(), danger.orElse(new Account(Standing.PROGRESSING, message)), false, finished, Timeline.NEVER);
+                steps,
+                picks,
+                List.of(),
+                danger.orElse(new Account(Standing.PROGRESSING, message)),
+                false,
+                finished,
+                Timeline.NEVER);
     }
 
     /** Instances that return from Standby join their replacements, in the same zones, and AZRebalance would undo that. */
     private static Optional<Account> dangerInResuming(Survey survey) {
-        if (survey.run().returned() == 0 || !survey.run().suspended() || !survey.group().rebalanceSuspended()) {
+        if (survey.run().returned() == 0
+                || !survey.run().suspended()
+                || !survey.group().rebalanceSuspended()) {
             return Optional.empty();
         }
         Map<String, List<Instance>> zones = survey.staying()

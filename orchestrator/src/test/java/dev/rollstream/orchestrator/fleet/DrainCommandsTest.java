@@ -1,10 +1,12 @@
 package dev.rollstream.orchestrator.fleet;
 
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.rollstream.orchestrator.plan.Action;
 import dev.rollstream.orchestrator.plan.Step;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
 class DrainCommandsTest {
     private static final Outbox.Addressee FLEET = new Outbox.Addressee("uid", 1, 15_000);
 

@@ -1,6 +1,5 @@
 package dev.rollstream.sim.disorder;
 
-import dev.rollstream.orchestrator.node.Run;
 import dev.rollstream.actuator.fleet.CachedRollout;
 import dev.rollstream.actuator.fleet.CachedServer;
 import dev.rollstream.actuator.fleet.CachedSet;

@@ -1,18 +1,18 @@
 package dev.rollstream.sim.disorder;
 
-import dev.rollstream.aws.InstanceTags;
-import dev.rollstream.sim.asg.ScalingGroup;
-import java.time.Duration;
-import static java.time.Duration.ofSeconds;
 import static dev.rollstream.aws.Group.AZ_REBALANCE;
 import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollstream.aws.InstanceTags;
 import dev.rollstream.schemas.avro.Phase;
 import dev.rollstream.sim.agones.SimServer;
 import dev.rollstream.sim.agones.Stage;
 import dev.rollstream.sim.asg.Lifecycle;
+import dev.rollstream.sim.asg.ScalingGroup;
 import dev.rollstream.sim.asg.SimInstance;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -174,7 +174,8 @@ class NodeNeighboursTest extends NodeLoop {
         roll(EAGER);
 
         expectAllReplaced(3);
-        assertThat(nodes.rollouts().get("second").status().getNodes().getReplaced()).isEqualTo(2);
+        assertThat(nodes.rollouts().get("second").status().getNodes().getReplaced())
+                .isEqualTo(2);
         expectStatus(Phase.Complete, "1 replaced");
     }
 

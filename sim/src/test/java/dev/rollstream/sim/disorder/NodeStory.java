@@ -1,15 +1,15 @@
 package dev.rollstream.sim.disorder;
 
-import dev.rollstream.schemas.avro.Phase;
-import dev.rollstream.sim.asg.Ending;
-import dev.rollstream.aws.InstanceTags;
 import static dev.rollstream.aws.Group.AZ_REBALANCE;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
+import dev.rollstream.aws.InstanceTags;
+import dev.rollstream.schemas.avro.Phase;
 import dev.rollstream.sim.agones.Players;
 import dev.rollstream.sim.agones.Template;
+import dev.rollstream.sim.asg.Ending;
 import dev.rollstream.sim.asg.Lifecycle;
 import dev.rollstream.sim.asg.ScalingGroup;
 import dev.rollstream.sim.asg.SimInstance;
@@ -50,9 +50,12 @@ final class NodeStory {
         world = simulation.world();
         group = nodes.group();
         draw = new Draw(world.random());
-        group.onStop((instance, cause) -> lostATaggedInstance |= instance.tags().containsKey(InstanceTags.SUSPENDED_BY));
+        group.onStop(
+                (instance, cause) -> lostATaggedInstance |= instance.tags().containsKey(InstanceTags.SUSPENDED_BY));
         meddlers = new Meddlers(world, group, draw, this::note);
-        world.cluster().aws().onEnding(ending -> lastLossAt = ending.cause() == Ending.Cause.ROLLSTREAM ? lastLossAt : world.now());
+        world.cluster()
+                .aws()
+                .onEnding(ending -> lastLossAt = ending.cause() == Ending.Cause.ROLLSTREAM ? lastLossAt : world.now());
     }
 
     static Seeds.Run of(long seed) {
@@ -266,10 +269,7 @@ final class NodeStory {
         endMatches();
         nodes.converge(CONVERGES_WITHIN);
         if (wanted) {
-            expectNone(
-                    Violation.Invariant.CONVERGES,
-                    this::wasMissed,
-                    " is outdated");
+            expectNone(Violation.Invariant.CONVERGES, this::wasMissed, " is outdated");
         }
         expectNone(Violation.Invariant.NOTHING_LEFT, it -> it.lifecycle().aside(), " is left in Standby");
         // With the status forced away, only tags record a suspension, and they go with their instances.
@@ -282,7 +282,8 @@ final class NodeStory {
                     Violation.Invariant.DESIRED_KEPT, group.desired() + " are desired, not " + meddlers.desired());
         }
         simulation.converge(CONVERGES_WITHIN);
-        // Late records drain. To a fleet a lost machine is a crash, which puts off the minute that makes a revision stable.
+        // Late records drain. To a fleet a lost machine is a crash, which puts off the minute that makes a revision
+        // stable.
         simulation.pass(ofMinutes(2));
         while (world.now() < lastLossAt + 150_000) {
             simulation.pass(ofSeconds(10));
@@ -296,8 +297,13 @@ final class NodeStory {
     private boolean wasMissed(SimInstance instance) {
         SimNodeRollout rollout = nodes.rollouts().get(FIRST);
         long completedAt = nodes.referee().states().stream()
-                .filter(state -> state.getPhase() == Phase.Complete && state.getUid().equals(rollout.uid()) && state.getObservedGeneration() == rollout.generation())
-                .findFirst().orElseThrow().getUpdatedAt().toEpochMilli();
+                .filter(state -> state.getPhase() == Phase.Complete
+                        && state.getUid().equals(rollout.uid())
+                        && state.getObservedGeneration() == rollout.generation())
+                .findFirst()
+                .orElseThrow()
+                .getUpdatedAt()
+                .toEpochMilli();
         return GroupTruth.isOutdated(instance, group, rollout)
                 && (instance.enteredAt() == instance.launchedAt() || instance.enteredAt() < completedAt - 40_000);
     }

@@ -1,11 +1,11 @@
 package dev.rollstream.sim.disorder;
 
-import dev.rollstream.aws.InstanceTags;
-import static java.time.Duration.ofSeconds;
 import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollstream.actuator.node.NodeAction;
+import dev.rollstream.aws.InstanceTags;
 import dev.rollstream.schemas.avro.Phase;
 import dev.rollstream.sim.asg.Lifecycle;
 import dev.rollstream.sim.asg.ScalingGroup;

@@ -77,8 +77,10 @@ final class Spending {
                 .mapToInt(limits -> maySpend ? limits.floor(readyAtStart, room) : limits.spare())
                 .min()
                 .orElseThrow();
-        int taken =
-                truth.takenSince(since - BOOT_MILLIS - slowness.getAsLong() - 1000L * spec.strategy().minReadySeconds());
+        int taken = truth.takenSince(since
+                - BOOT_MILLIS
+                - slowness.getAsLong()
+                - 1000L * spec.strategy().minReadySeconds());
         int crashed = truth.failedSince(since);
         if (truth.safeReady() < floor - taken - crashed) {
             throw new Violation(
