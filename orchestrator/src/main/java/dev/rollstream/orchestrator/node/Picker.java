@@ -95,7 +95,7 @@ record Picker(Survey survey, List<Replacement> underWay) {
                         .anyMatch(instance -> instance.host() != null
                                 && instance.host().held() + instance.host().idle() > 0);
         int slots = Math.min(spec.maxUnavailable().roundedUp(inService), needsRoom ? inService - 1 : Integer.MAX_VALUE);
-        return Math.max(1, slots) - underWay.size() + Math.min(waiting, spec.maxWaiting());
+        return Math.max(1, slots) - underWay.size() + (spec.eager() ? Math.min(waiting, spec.maxWaiting()) : 0);
     }
 
     /** Across zones, the next comes from the zone with the fewest under way, then from the one with the most to go. */

@@ -206,4 +206,18 @@ class NodeStrategyTest extends NodeLoop {
         players.endMatches(1);
         expectAllReplaced(3);
     }
+
+    @Test
+    void aChangeToLazyModeTakesBackTheSlotsOfWaitingNodes() {
+        List<SimInstance> old = outdated(3);
+        create(Manifest.ofReplicas(6));
+        old.forEach(this::startMatchOn);
+        roll("strategy: {mode: eager, maxWaiting: 0}");
+        pass(120);
+
+        roll(LAZY);
+        pass(120);
+
+        assertThat(cordoned()).hasSize(1);
+    }
 }
