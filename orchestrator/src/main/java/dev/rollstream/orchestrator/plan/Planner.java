@@ -54,12 +54,23 @@ public final class Planner {
             steps.close(stable.open(), situation.target().revision() + " takes over: " + aim.why());
         }
         sizer.sizeTarget(targetInSet);
-        int mustLeave = situation.floorForDrains() - situation.census().sum(Cohort::refilling);
-        situation.census().cohorts().forEach(cohort -> steps.retireDisplaced(cohort, Math.max(0, mustLeave)));
+        int mustLeave = mustLeaveForDrains();
+        situation.census().cohorts().forEach(cohort -> steps.retireDisplaced(cohort, mustLeave));
         if (situation.spec().overflow()) {
             markOverflow(stable);
         }
         return steps.plan();
+    }
+
+    /**
+     * While old Ready servers are being replaced, all that can be spared is the release's. It counts on the target's
+     * servers, so a drain's command that was still under way would spend them a second time.
+     */
+    private int mustLeaveForDrains() {
+        Census census = situation.census();
+        return aim.mode() == Aim.Mode.REPLACE && census.sumOfOld(Cohort::safeReady) > 0
+                ? Integer.MAX_VALUE
+                : Math.max(0, situation.floorForDrains() - census.sum(Cohort::refilling));
     }
 
     /**

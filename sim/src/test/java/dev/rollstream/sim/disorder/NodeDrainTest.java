@@ -1,5 +1,6 @@
 package dev.rollstream.sim.disorder;
 
+import dev.rollstream.schemas.avro.RetireGroup;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollstream.schemas.avro.Phase;
@@ -179,5 +180,22 @@ class NodeDrainTest extends NodeLoop {
         await(() -> isCordoned(old), 30);
         players.endMatches(1);
         expectAllReplaced(1);
+    }
+
+    @Test
+    void aDrainSpendsNoReadyServerThatAReleaseIsAboutToCountOn() {
+        outdated(2);
+        create(Manifest.ofReplicas(8).withMinReadySeconds(30));
+        release("v1");
+        await(() -> ready("v1") > 2, 120);
+
+        roll(LAZY);
+        await(() -> ready("v0") == 0, 300);
+
+        assertThat(cordoned()).hasSize(1);
+        assertThat(simulation.referee().commands())
+                .map(command -> command.getAction().getRetireServers())
+                .noneMatch(order -> order != null && order.getGroup() == RetireGroup.DISPLACED_READY);
+        expectAllReplaced(2);
     }
 }

@@ -1,10 +1,11 @@
 package dev.rollstream.sim.disorder;
 
-import java.util.HashMap;
-import java.util.Map;
 import dev.rollstream.schemas.avro.ObjectKind;
 import dev.rollstream.schemas.avro.ObjectVersion;
 import dev.rollstream.sim.agones.SimServer;
+import java.util.HashMap;
+import java.util.Map;
+
 /**
  * How much longer than a boot "one boot time" can seem to a fleet whose nodes come and go. It runs from a server's
  * creation, so it includes the wait for a node. And what ingest finds after an outage is dated when it finds it.
@@ -24,7 +25,8 @@ final class Slowness {
                 createdAt.put(server.uid(), world.now());
             } else if (change.before().node() == null && server.node() != null) {
                 longestWait = Math.max(longestWait, world.now() - createdAt.get(server.uid()));
-            } else if (change.before().stage() != server.stage() && server.stage().live()) {
+            } else if (change.before().stage() != server.stage()
+                    && server.stage().live()) {
                 unreported.putIfAbsent(server.uid(), new Move(world.now(), change.version()));
             }
         });
