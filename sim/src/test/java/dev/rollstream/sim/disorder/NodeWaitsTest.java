@@ -1,6 +1,7 @@
 package dev.rollstream.sim.disorder;
 
 import static dev.rollstream.aws.Group.LAUNCH;
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -143,7 +144,7 @@ class NodeWaitsTest extends NodeLoop {
         await(() -> isCordoned(old), 60);
         pass(5);
 
-        simulation.stopIngest(ofSeconds(300));
+        simulation.stopIngest(ofMinutes(5));
         pass(290);
         assertThat(nodeStatus().getMessage()).contains("news of the group is late");
         assertThat(referee.terminated()).isEmpty();

@@ -1,6 +1,7 @@
 package dev.rollstream.sim.disorder;
 
 import static dev.rollstream.aws.Group.AZ_REBALANCE;
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -53,7 +54,7 @@ class ReportedNodeFailuresTest extends NodeLoop {
         agones.fleet(SimRollout.KEY.name()).scoreboard().start("v0");
 
         roll("strategy: {mode: eager, maxUnavailable: 1}");
-        nodes.converge(ofSeconds(300));
+        nodes.converge(ofMinutes(5));
 
         expectAllReplaced(3);
         assertThat(group.launches()).isEqualTo(6);
