@@ -6,8 +6,11 @@ import dev.rollstream.cli.options.OutputOption;
 import dev.rollstream.cli.options.Selection;
 import dev.rollstream.orchestrator.journal.Audit;
 import dev.rollstream.orchestrator.journal.Window;
+import dev.rollstream.schemas.RolloutKey;
 import java.io.PrintWriter;
 import java.time.Instant;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -51,8 +54,12 @@ public final class AuditCommand implements Runnable {
         AuditOutput printer = output.isJson() ? new AuditJson(out) : new AuditText(out);
         var audit =
                 new Audit(new Window(since, until), all ? Audit.Depth.EVERYTHING : Audit.Depth.DIGEST, printer::event);
+        var found = new AtomicReference<RolloutKey>();
         // The error is a closed pipe: whoever was reading has had enough.
-        long unreadable = journal.read(kafka, selection, (key, entry) -> audit.accept(entry) && !out.checkError());
-        printer.finish(selection.key().orElseThrow(), audit.finish(), unreadable);
+        long unreadable = journal.read(kafka, selection, (key, entry) -> {
+            found.set(key);
+            return audit.accept(entry) && !out.checkError();
+        });
+        printer.finish(Objects.requireNonNull(found.get()), audit.finish(), unreadable);
     }
 }

@@ -27,10 +27,11 @@ final class AuditJson implements AuditOutput {
 
     @Override
     public void finish(RolloutKey key, Audit.Ending ending, long unreadable) {
+        String table = key.isNodes() ? "instances" : "revisions";
         json.finish(Json.object()
                 .putPOJO("rollout", key)
-                .putPOJO("revisions", ending.releases())
-                .put("revisionsLeftOut", ending.leftOut())
+                .putPOJO(table, key.isNodes() ? ending.departures() : ending.releases())
+                .put(table + "LeftOut", ending.leftOut())
                 .put("unreadable", unreadable));
     }
 }

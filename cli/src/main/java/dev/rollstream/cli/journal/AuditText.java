@@ -62,8 +62,13 @@ final class AuditText implements AuditOutput {
             out.println();
             Text.columns(rows).forEach(out::println);
         }
+        if (!ending.departures().isEmpty()) {
+            out.println();
+            DepartureTable.of(ending.departures()).forEach(out::println);
+        }
         if (ending.leftOut() > 0) {
-            print("Left out " + Wording.count(ending.leftOut(), "earlier revision") + ": use --until to see them.");
+            String noun = key.isNodes() ? "earlier instance" : "earlier revision";
+            print("Left out " + Wording.count(ending.leftOut(), noun) + ": use --until to see them.");
         }
         JournalSource.warnOfUnreadable(unreadable, out);
     }

@@ -6,7 +6,9 @@ import dev.rollstream.cli.options.Selection;
 import dev.rollstream.orchestrator.journal.Wording;
 import dev.rollstream.schemas.Topic;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -34,11 +36,18 @@ public final class JournalSource {
      */
     long read(KafkaOptions kafka, Selection selection, EntryVisitor visitor) {
         var scan = new Scan(selection, visitor);
+        // An ambiguous NAME is refused before anything is printed. A pipe can be read only once.
+        boolean checkFirst = selection.keys().size() > 1 && (file == null || Files.isRegularFile(file));
+        List<Scan> passes = checkFirst ? List.of(Scan.ofKeys(selection), scan) : List.of(scan);
         if (file != null) {
-            JournalFile.read(file, scan);
+            for (Scan pass : passes) {
+                JournalFile.read(file, pass);
+            }
         } else {
             KafkaReading.read(
-                    kafka.settings(1), Topic.JOURNAL, session -> JournalTopic.read(session, selection.key(), scan));
+                    kafka.settings(1),
+                    Topic.JOURNAL,
+                    session -> passes.forEach(pass -> JournalTopic.read(session, selection.keys(), pass)));
         }
         scan.requireEntries(file == null ? "the journal" : file.toString());
         return scan.unreadable();

@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -35,11 +34,15 @@ final class JournalTopic {
         this.scan = scan;
     }
 
-    /** With {@code only}, it reads that rollout's partition alone. */
-    static void read(KafkaSession session, Optional<RolloutKey> only, Scan scan) {
+    /** It reads only those rollouts' partitions, unless there are none. */
+    static void read(KafkaSession session, List<RolloutKey> only, Scan scan) {
         List<TopicPartition> all = session.partitionsOf(Topic.JOURNAL);
-        List<TopicPartition> partitions =
-                only.map(key -> List.of(all.get(partitionOf(key, all.size())))).orElse(all);
+        List<TopicPartition> partitions = only.isEmpty()
+                ? all
+                : only.stream()
+                        .map(key -> all.get(partitionOf(key, all.size())))
+                        .distinct()
+                        .toList();
         // Requests to a broker queue behind a fetch that is waiting for records.
         var consumer = session.consumer(Map.of(
                 ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest", ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100));

@@ -23,7 +23,7 @@ import org.apache.avro.generic.IndexedRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Plain JSON on one line: records by their components, Avro's by their schema's fields, and times in RFC 3339. */
-final class Json {
+public final class Json {
     private static final DateTimeFormatter RFC_3339 =
             new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
 
@@ -51,7 +51,7 @@ final class Json {
     }
 
     /** Jackson leaves DEL as it is, and it can only stand within a string. */
-    static String of(@Nullable Object value) {
+    public static String of(@Nullable Object value) {
         try {
             return MAPPER.writeValueAsString(value).replace("\u007f", "\\u007F");
         } catch (JsonProcessingException e) {

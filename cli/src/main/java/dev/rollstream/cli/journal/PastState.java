@@ -22,7 +22,7 @@ public final class PastState {
         if (finding instanceof StateAt.Found found) {
             return found.state();
         }
-        String name = selection.key().orElseThrow().name();
+        String name = selection.given();
         String then = Json.time(moment);
         if (finding instanceof StateAt.Deleted deleted) {
             throw new SetupException(

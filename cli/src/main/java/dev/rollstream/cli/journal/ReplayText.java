@@ -1,11 +1,11 @@
 package dev.rollstream.cli.journal;
 
+import dev.rollstream.cli.options.RolloutName;
 import dev.rollstream.cli.terminal.Text;
 import dev.rollstream.orchestrator.journal.Difference;
 import dev.rollstream.orchestrator.journal.Replay;
 import dev.rollstream.orchestrator.journal.Tally;
 import dev.rollstream.orchestrator.journal.Wording;
-import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.avro.Command;
 import dev.rollstream.schemas.avro.DecisionRecord;
 import dev.rollstream.schemas.avro.RolloutState;
@@ -26,14 +26,14 @@ final class ReplayText implements ReplayOutput {
     @Override
     public void gap(Replay.Gap gap) {
         print("%s  %s  a gap: entry %s came where %s was due; resuming at the next checkpoint"
-                .formatted(Json.time(gap.at()), nameOf(gap.rollout()), gap.found(), gap.expected()));
+                .formatted(Json.time(gap.at()), RolloutName.label(gap.rollout()), gap.found(), gap.expected()));
     }
 
     @Override
     public void notCompared(Replay.ForeignDecision foreign) {
         DecisionRecord decision = foreign.decision();
         String mark = "%s  %s  not compared (decider version %s): "
-                .formatted(Json.time(foreign.at()), nameOf(foreign.rollout()), foreign.deciderVersion());
+                .formatted(Json.time(foreign.at()), RolloutName.label(foreign.rollout()), foreign.deciderVersion());
         RolloutState state = decision.getState();
         if (state != null) {
             print(mark + "the state " + state.getPhase() + ": " + state.getMessage());
@@ -51,7 +51,7 @@ final class ReplayText implements ReplayOutput {
         rows.add(List.of("ROLLOUT", "ENTRIES", "DECISIONS", "COMMANDS", "CHECKPOINTS", "NOT COMPARED"));
         report.rollouts()
                 .forEach((key, tally) -> rows.add(List.of(
-                        nameOf(key),
+                        RolloutName.label(key),
                         Long.toString(tally.entries()),
                         Long.toString(tally.decisions()),
                         Long.toString(tally.commands()),
@@ -78,7 +78,7 @@ final class ReplayText implements ReplayOutput {
         out.println();
         print("A difference in %s: entry %s, the %s at %s"
                 .formatted(
-                        nameOf(difference.rollout()),
+                        RolloutName.label(difference.rollout()),
                         difference.sequence(),
                         difference.entry(),
                         Json.time(difference.at())));
@@ -117,10 +117,6 @@ final class ReplayText implements ReplayOutput {
 
     private static String describe(Command command) {
         return Wording.of(command.getAction()) + " (" + command.getReason() + ")";
-    }
-
-    private static String nameOf(RolloutKey key) {
-        return key.namespace() + "/" + key.name();
     }
 
     private void print(String line) {

@@ -5,6 +5,7 @@ import dev.rollstream.orchestrator.journal.Wording;
 import dev.rollstream.runtime.SetupException;
 import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.avro.JournalEntry;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
@@ -18,6 +19,8 @@ final class Scan {
     private final Selection selection;
     private final EntryVisitor visitor;
     private final Set<RolloutKey> others = new LinkedHashSet<>();
+    private final Set<RolloutKey> named = new HashSet<>();
+    private boolean keysOnly;
     private boolean found;
     private boolean wantsMore = true;
     private long unreadable;
@@ -27,20 +30,27 @@ final class Scan {
         this.visitor = visitor;
     }
 
+    /** A pass that decodes nothing, and only refuses a NAME that both kinds have. */
+    static Scan ofKeys(Selection selection) {
+        var scan = new Scan(selection, (key, entry) -> true);
+        scan.keysOnly = true;
+        return scan;
+    }
+
     /** The rollout that a record's key names, if it is selected. */
     Optional<RolloutKey> select(@Nullable String text) {
         Optional<RolloutKey> key = Optional.ofNullable(text).flatMap(RolloutKey::parse);
         if (key.isEmpty()) {
             unreadable++;
-        } else if (!isSelected(key.get()) && key.get().isFleet() && others.size() < EXAMPLES) {
-            others.add(key.get());
+        } else if (!selection.includes(key.get())) {
+            if (others.size() < EXAMPLES) {
+                others.add(key.get());
+            }
+            return Optional.empty();
+        } else if (selection.isNamed() && named.add(key.get())) {
+            selection.requireUnambiguous(named.size());
         }
-        return key.filter(this::isSelected);
-    }
-
-    /** A rollout of another kind may have the same name. */
-    private boolean isSelected(RolloutKey key) {
-        return selection.key().map(key::equals).orElseGet(() -> selection.includes(key));
+        return keysOnly ? Optional.empty() : key;
     }
 
     void show(RolloutKey key, JournalEntry entry) {
@@ -64,7 +74,7 @@ final class Scan {
         if (found) {
             return;
         }
-        String wanted = selection.key().map(key -> "the rollout " + key.name()).orElse("any rollout");
+        String wanted = selection.isNamed() ? "the rollout " + selection.given() : "any rollout";
         String hint = others.isEmpty()
                 ? ""
                 : others.stream()

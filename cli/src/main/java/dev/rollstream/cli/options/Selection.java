@@ -7,7 +7,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -15,22 +14,29 @@ import picocli.CommandLine.Parameters;
 /** The rollouts that a command is about. */
 public abstract class Selection {
     public static final class Any extends Selection {
-        @Parameters(arity = "0..1", paramLabel = "NAME", description = "One rollout. Default: all.")
-        private @Nullable String name;
+        @Parameters(
+                arity = "0..1",
+                paramLabel = "NAME",
+                converter = RolloutName.Converter.class,
+                description = "One rollout: " + RolloutName.FORMS + ". Default: all.")
+        private @Nullable RolloutName name;
 
         @Override
         @Nullable
-        String name() {
+        RolloutName name() {
             return name;
         }
     }
 
     public static final class One extends Selection {
-        @Parameters(paramLabel = "NAME", description = "The rollout.")
-        private String name = "";
+        @Parameters(
+                paramLabel = "NAME",
+                converter = RolloutName.Converter.class,
+                description = "The rollout: " + RolloutName.FORMS + ".")
+        private RolloutName name = new RolloutName(List.of(), "");
 
         @Override
-        String name() {
+        RolloutName name() {
             return name;
         }
     }
@@ -49,26 +55,43 @@ public abstract class Selection {
             description = "The name that the services were given. Default: ${DEFAULT-VALUE}.")
     private String cluster = "default";
 
-    abstract @Nullable String name();
+    abstract @Nullable RolloutName name();
 
     public boolean isNamed() {
         return name() != null;
     }
 
-    /** The key of the named rollout. */
-    public Optional<RolloutKey> key() {
-        return Optional.ofNullable(name())
-                .map(name -> RolloutKey.fleet(cluster, Objects.requireNonNull(namespace()), name));
+    /** The NAME as it was given, for messages. */
+    public String given() {
+        return String.valueOf(name());
+    }
+
+    /** The keys that the NAME may stand for: none without one, and two when it has no kind. */
+    public List<RolloutKey> keys() {
+        RolloutName name = name();
+        return name == null
+                ? List.of()
+                : name.kinds().stream()
+                        .map(kind -> new RolloutKey(cluster, kind, Objects.requireNonNull(namespace()), name.name()))
+                        .toList();
+    }
+
+    /** A NAME that was found for both kinds is a {@link SetupException}. */
+    public void requireUnambiguous(int found) {
+        RolloutName name = name();
+        if (name != null && found > 1) {
+            throw name.ambiguity();
+        }
     }
 
     public boolean includes(RolloutKey key) {
         String wanted = namespace();
         return key.cluster().equals(cluster)
                 && (wanted == null || key.namespace().equals(wanted))
-                && (!isNamed() || key.name().equals(name()));
+                && (!isNamed() || keys().contains(key));
     }
 
-    /** Sorted by namespace and name. A NAME that is not there is a {@link SetupException}. */
+    /** Sorted by namespace and name. A NAME that is not there, or is there twice, is a {@link SetupException}. */
     public List<RolloutState> from(Map<RolloutKey, RolloutState> all) {
         List<RolloutState> chosen = all.entrySet().stream()
                 .filter(entry -> includes(entry.getKey()))
@@ -79,6 +102,7 @@ public abstract class Selection {
             throw new SetupException(
                     "there is no rollout " + name() + " in " + place() + ": `rollstream status` lists them");
         }
+        requireUnambiguous(chosen.size());
         return chosen;
     }
 

@@ -1,5 +1,6 @@
 package dev.rollstream.cli.status;
 
+import dev.rollstream.cli.options.RolloutName;
 import dev.rollstream.cli.terminal.Text;
 import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.avro.FleetStatus;
@@ -11,6 +12,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +23,21 @@ public final class StateText {
 
     private StateText() {}
 
-    /** A row for each rollout. */
+    /** A row for each rollout: a table of the fleets, then one of the node rollouts. */
     public static List<String> table(List<RolloutState> states, Instant now) {
+        List<RolloutState> fleets =
+                states.stream().filter(state -> !keyOf(state).isNodes()).toList();
+        List<RolloutState> nodes =
+                states.stream().filter(state -> keyOf(state).isNodes()).toList();
+        if (nodes.isEmpty() || fleets.isEmpty()) {
+            return nodes.isEmpty() ? fleetTable(fleets, now) : NodeText.table(nodes, now);
+        }
+        return Stream.of(fleetTable(fleets, now), List.of(""), NodeText.table(nodes, now))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private static List<String> fleetTable(List<RolloutState> states, Instant now) {
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of(
                 "NAMESPACE",
@@ -54,14 +69,14 @@ public final class StateText {
     /** One rollout, with its budget and a row for each revision. */
     public static List<String> detail(RolloutState state, Instant now) {
         List<List<String>> facts = new ArrayList<>();
-        facts.add(List.of("Rollout:", state.getNamespace() + "/" + state.getName()));
+        facts.add(List.of("Rollout:", RolloutName.label(keyOf(state))));
         facts.add(List.of("Phase:", phase(state)));
         facts.add(List.of("Message:", state.getMessage()));
         facts.add(List.of(
                 "Changed:", ago(state.getUpdatedAt(), now) + ", at generation " + state.getObservedGeneration()));
         FleetStatus fleet = state.getFleet();
         if (fleet == null) {
-            return Text.columns(facts);
+            return state.getNodes() == null ? Text.columns(facts) : NodeText.detail(facts, state.getNodes(), now);
         }
         facts.add(List.of(
                 "Began:",
@@ -89,7 +104,7 @@ public final class StateText {
     public static String line(RolloutState state) {
         FleetStatus fleet = state.getFleet();
         String counts = fleet == null
-                ? ""
+                ? Optional.ofNullable(state.getNodes()).map(NodeText::counts).orElse("")
                 : "updated %s/%s  ready %s (floor %s)  allocated %s  "
                         .formatted(
                                 updated(fleet),
@@ -97,19 +112,21 @@ public final class StateText {
                                 fleet.getReadyReplicas(),
                                 fleet.getFloor(),
                                 fleet.getAllocatedReplicas());
-        return Text.printable("%s  %s/%s  %-11s  %s%s"
+        return Text.printable("%s  %s  %-11s  %s%s"
                 .formatted(
                         state.getUpdatedAt().truncatedTo(ChronoUnit.SECONDS),
-                        state.getNamespace(),
-                        state.getName(),
+                        RolloutName.label(keyOf(state)),
                         phase(state),
                         counts,
                         state.getMessage()));
     }
 
     public static String deletion(RolloutKey key, Instant now) {
-        return Text.printable(
-                "%s  %s/%s  deleted".formatted(now.truncatedTo(ChronoUnit.SECONDS), key.namespace(), key.name()));
+        return Text.printable("%s  %s  deleted".formatted(now.truncatedTo(ChronoUnit.SECONDS), RolloutName.label(key)));
+    }
+
+    static RolloutKey keyOf(RolloutState state) {
+        return new RolloutKey(state.getCluster(), state.getKind(), state.getNamespace(), state.getName());
     }
 
     private static List<String> revisions(FleetStatus fleet) {
@@ -148,7 +165,7 @@ public final class StateText {
                 .sum();
     }
 
-    private static String phase(RolloutState state) {
+    static String phase(RolloutState state) {
         return state.getPhase() + (state.getDeleting() ? ",deleting" : "") + (state.getFresh() ? "" : ",stale");
     }
 
@@ -157,7 +174,7 @@ public final class StateText {
         return fleet == null ? NONE : value.apply(fleet).toString();
     }
 
-    private static String ago(Instant then, Instant now) {
+    static String ago(Instant then, Instant now) {
         Duration age = Duration.between(then, now);
         if (age.toMinutes() < 2) {
             return Math.max(0, age.toSeconds()) + "s ago";

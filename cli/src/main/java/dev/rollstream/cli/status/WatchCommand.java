@@ -9,6 +9,7 @@ import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Predicate;
 import picocli.CommandLine.Command;
 
 @Command(name = "watch", description = "Print each rollout's state, then a line for every change.")
@@ -20,12 +21,16 @@ public final class WatchCommand extends ReadingCommand {
     @Override
     void read(KafkaSession session, StateReader reader) {
         PrintWriter out = spec.commandLine().getOut();
-        selection.from(reader.readAll()).forEach(state -> out.println(line(state)));
+        List<RolloutState> states = selection.from(reader.readAll());
+        states.forEach(state -> out.println(line(state)));
+        // A NAME keeps to the kind that it was found for.
+        Predicate<RolloutKey> watched =
+                selection.isNamed() ? StateText.keyOf(states.get(0))::equals : selection::includes;
         // The error is a closed pipe: whoever was reading has had enough.
         while (!out.checkError()) {
             List<StateReader.Change> changes = reader.poll(QUIET_BEFORE_CHECK);
             changes.stream()
-                    .filter(change -> selection.includes(change.key()))
+                    .filter(change -> watched.test(change.key()))
                     .map(change -> change.state().map(this::line).orElseGet(() -> deletion(change.key())))
                     .forEach(out::println);
             if (changes.isEmpty() && topicWasReplaced(session)) {

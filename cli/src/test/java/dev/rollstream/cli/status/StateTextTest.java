@@ -40,6 +40,38 @@ class StateTextTest {
     }
 
     @Test
+    void showsANodeRolloutWithTheInstancesThatItIsReplacing() {
+        var state = States.ofNodes("default", "game");
+
+        assertThat(StateText.detail(state, NOW))
+                .containsExactly(
+                        "Rollout:     default/noderollout/game",
+                        "Phase:       Progressing",
+                        "Message:     2 instances to go",
+                        "Changed:     4s ago, at generation 2",
+                        "Began:       5m ago",
+                        "Group:       game-nodes, with 5 instances and a desired capacity of 3; AZRebalance is suspended by this rollout",
+                        "Progress:    1 replaced, 2 to go",
+                        "Left alone:  i-9, in someone else's Standby",
+                        "",
+                        "INSTANCE  NODE    MATCHES  STEP",
+                        "i-1       node-1  3        waiting for 3 matches to end");
+        assertThat(StateText.line(state))
+                .endsWith(
+                        "default/noderollout/game  Progressing  replaced 1/3  under way 1  matches 3  2 instances to go");
+    }
+
+    @Test
+    void givesNodeRolloutsATableOfTheirOwn() {
+        assertThat(StateText.table(List.of(States.ofNodes("default", "game"), States.of("default", "game")), NOW))
+                .hasSize(5)
+                .endsWith(
+                        "",
+                        "NAMESPACE  NODEROLLOUT  PHASE        GROUP       DESIRED  REPLACED  TO GO  MATCHES  CHANGED  MESSAGE",
+                        "default    game         Progressing  game-nodes  3        1         2      3        4s ago   2 instances to go");
+    }
+
+    @Test
     void letsNoControlCharacterReachTheTerminal() {
         String hostile = "a" + (char) 0x1b + "[2J\r\n" + (char) 0x9b + (char) 0x202e + "b";
         var state = States.of(hostile, hostile);

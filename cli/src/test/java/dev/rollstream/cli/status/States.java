@@ -6,6 +6,8 @@ import dev.rollstream.runtime.KafkaSession;
 import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.Topic;
 import dev.rollstream.schemas.avro.FleetStatus;
+import dev.rollstream.schemas.avro.InstanceStatus;
+import dev.rollstream.schemas.avro.NodeStatus;
 import dev.rollstream.schemas.avro.Phase;
 import dev.rollstream.schemas.avro.RevisionStatus;
 import dev.rollstream.schemas.avro.RolloutState;
@@ -56,8 +58,30 @@ public final class States {
                 .build();
     }
 
+    /** A node rollout that waits for matches. */
+    public static RolloutState ofNodes(String namespace, String name) {
+        RolloutState state = of(namespace, name);
+        var waiting = new InstanceStatus("i-1", "node-1", "waiting for 3 matches to end", 3);
+        state.setKind(RolloutKey.NODE_ROLLOUT);
+        state.setMessage("2 instances to go");
+        state.setFleet(null);
+        state.setNodes(new NodeStatus(
+                "game-nodes",
+                3,
+                5,
+                2,
+                1,
+                UPDATED.minusSeconds(300),
+                true,
+                true,
+                true,
+                List.of(waiting),
+                List.of("i-9")));
+        return state;
+    }
+
     public static RolloutKey key(RolloutState state) {
-        return RolloutKey.fleet(state.getCluster(), state.getNamespace(), state.getName());
+        return StateText.keyOf(state);
     }
 
     public static void publish(KafkaSession session, RolloutState... states) {

@@ -82,6 +82,9 @@ final class Answers {
         if (command.getAction().getChore() == Chore.REPAIR_FINALIZERS && outcome == Outcome.UNCHANGED) {
             return Line.Weight.MINOR; // A busy fleet is looked over every few seconds.
         }
+        if (outcome == Outcome.UNCHANGED && NodeWording.of(command.getAction()).isPresent()) {
+            return Line.Weight.MINOR; // A node rollout repeats a command until a poll shows its effect.
+        }
         boolean ordinary = outcome == Outcome.APPLIED || outcome == Outcome.UNCHANGED || outcome == Outcome.REFUSED;
         return outcome == Outcome.REJECTED || (weight == Line.Weight.ROUTINE && !ordinary)
                 ? Line.Weight.NOTABLE

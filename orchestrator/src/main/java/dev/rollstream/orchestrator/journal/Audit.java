@@ -15,14 +15,15 @@ public final class Audit {
         EVERYTHING
     }
 
-    /** The latest releases, oldest first, and how many earlier ones were left out. */
-    public record Ending(List<Release> releases, long leftOut) {}
+    /** A fleet's latest releases or a group's latest departures, oldest first, and how many earlier ones were left out. */
+    public record Ending(List<Release> releases, List<Departure> departures, long leftOut) {}
 
     private final Window window;
     private final Digest digest;
     private final Answers answers;
     private final Chronicle chronicle;
     private final Releases releases;
+    private final Departures departures;
 
     public Audit(Window window, Depth depth, Consumer<Event> out) {
         this.window = window;
@@ -35,12 +36,14 @@ public final class Audit {
         });
         this.chronicle = new Chronicle(answers);
         this.releases = new Releases(window);
+        this.departures = new Departures(window);
     }
 
     /** Returns whether later entries can still matter. Those just past the window bring its commands' results. */
     public boolean accept(JournalEntry entry) {
         chronicle.accept(entry);
         releases.accept(entry);
+        departures.accept(entry);
         return entry.getDecision() == null
                 || !entry.getAt().minus(Answers.PATIENCE).isAfter(window.until());
     }
@@ -49,6 +52,6 @@ public final class Audit {
     public Ending finish() {
         answers.finish();
         digest.finish();
-        return new Ending(releases.latest(), releases.leftOut());
+        return new Ending(releases.latest(), departures.latest(), releases.leftOut() + departures.leftOut());
     }
 }

@@ -8,7 +8,9 @@ import dev.rollstream.schemas.avro.FleetStatus;
 import dev.rollstream.schemas.avro.FleetSummary;
 import dev.rollstream.schemas.avro.JournalEntry;
 import dev.rollstream.schemas.avro.KnownObject;
+import dev.rollstream.schemas.avro.NodeRolloutState;
 import dev.rollstream.schemas.avro.NodeState;
+import dev.rollstream.schemas.avro.NodeSummary;
 import dev.rollstream.schemas.avro.ObjectChange;
 import dev.rollstream.schemas.avro.ObjectState;
 import dev.rollstream.schemas.avro.Phase;
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class Chronicle {
     private final Answers out;
     private final SetChanges sets = new SetChanges();
+    private GroupChanges group = new GroupChanges();
     private @Nullable JournalEntry previous;
     private @Nullable Headcount headcount;
     private @Nullable RolloutState state;
@@ -37,6 +40,7 @@ final class Chronicle {
     void accept(JournalEntry entry) {
         follow(entry);
         FleetSummary checkpoint = entry.getCheckpoint();
+        NodeSummary nodeCheckpoint = entry.getNodeCheckpoint();
         ObjectChange change = entry.getChange();
         DecisionRecord decision = entry.getDecision();
         CommandResult result = entry.getResult();
@@ -45,6 +49,10 @@ final class Chronicle {
         if (checkpoint != null) {
             headcount = Headcount.of(checkpoint);
             state = checkpoint.getPublished();
+            minor(Event.of(entry, Event.Type.JOURNAL, "a checkpoint"));
+        } else if (nodeCheckpoint != null) {
+            group.resume(nodeCheckpoint.getGroup());
+            state = nodeCheckpoint.getPublished();
             minor(Event.of(entry, Event.Type.JOURNAL, "a checkpoint"));
         } else if (change != null) {
             tellChange(entry, change);
@@ -73,6 +81,7 @@ final class Chronicle {
             return;
         }
         headcount = null;
+        group = new GroupChanges();
         state = null;
         wasFresh = sequence != 0;
         String text;
@@ -94,6 +103,15 @@ final class Chronicle {
             SpecEdits.between(change.getBefore(), change.getAfter())
                     .map(text -> Event.of(entry, Event.Type.EDIT, text))
                     .ifPresent(edit -> notable(spec == null ? edit : edit.with(new Event.Spec(spec))));
+        } else if (before.getNodeRollout() != null || after.getNodeRollout() != null) {
+            NodeRolloutState spec = after.getNodeRollout();
+            NodeSpecEdits.between(change.getBefore(), change.getAfter())
+                    .map(text -> Event.of(entry, Event.Type.EDIT, text))
+                    .ifPresent(edit -> notable(spec == null ? edit : edit.with(new Event.NodeSpec(spec))));
+        } else if (after.getGroup() != null) {
+            group.tell(change.getName(), after.getGroup())
+                    .forEach(told -> notable(
+                            Event.of(entry, Event.Type.GROUP, told.text()).with(told.detail())));
         } else if (before.getSet() != null || after.getSet() != null) {
             SetChanges.Told told = sets.tell(change);
             add(Event.of(entry, Event.Type.SET, told.text()), told.asked() ? Line.Weight.MINOR : Line.Weight.NOTABLE);

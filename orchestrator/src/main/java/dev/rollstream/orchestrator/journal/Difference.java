@@ -67,14 +67,12 @@ public record Difference(
 
     private static Optional<List<Field>> fields(
             String path, @Nullable IndexedRecord recorded, @Nullable IndexedRecord replayed) {
-        if (Objects.equals(recorded, replayed)) {
-            return Optional.empty();
-        }
         List<Field> fields = new ArrayList<>();
         collect(path, recorded, replayed, fields);
-        return Optional.of(fields);
+        return fields.isEmpty() ? Optional.empty() : Optional.of(fields);
     }
 
+    /** Field by field, since the equals of a list that Avro has read throws on a nullable timestamp in it. */
     private static void collect(String path, @Nullable Object recorded, @Nullable Object replayed, List<Field> into) {
         if (recorded instanceof IndexedRecord left && replayed instanceof IndexedRecord right) {
             for (var field : left.getSchema().getFields()) {

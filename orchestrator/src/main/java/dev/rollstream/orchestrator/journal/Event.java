@@ -5,6 +5,7 @@ import dev.rollstream.schemas.avro.Command;
 import dev.rollstream.schemas.avro.CommandResult;
 import dev.rollstream.schemas.avro.FleetRolloutState;
 import dev.rollstream.schemas.avro.JournalEntry;
+import dev.rollstream.schemas.avro.NodeRolloutState;
 import dev.rollstream.schemas.avro.RolloutState;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,8 @@ public record Event(
         FAILURE,
         SET,
         NODE,
+        /** A poll showed a change in an Auto Scaling group. */
+        GROUP,
         /** The view became stale, fresh, whole or partial. */
         VIEW,
         PHASE,
@@ -43,10 +46,12 @@ public record Event(
     }
 
     /** The names of these records' components are the field names of {@code audit -o json}. */
-    public sealed interface Detail permits Spec, State, Order, Answer, Scaling, ServerChanges {}
+    public sealed interface Detail permits Spec, NodeSpec, GroupChange, State, Order, Answer, Scaling, ServerChanges {}
 
     /** The spec after an edit. */
     public record Spec(FleetRolloutState spec) implements Detail {}
+
+    public record NodeSpec(NodeRolloutState spec) implements Detail {}
 
     public record State(RolloutState state) implements Detail {}
 

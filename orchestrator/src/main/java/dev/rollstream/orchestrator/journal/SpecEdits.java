@@ -12,54 +12,84 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Says how a FleetRollout was edited. */
+/** Says how a rollout's resource was edited. */
 final class SpecEdits {
+    /**
+     * A resource of either kind.
+     *
+     * @param found whether it has a status already
+     * @param terms the spec's fields in words
+     * @param settings a hash of the fields that only a fleet's sets use
+     */
+    record Version(
+            String uid,
+            long generation,
+            boolean found,
+            boolean deleting,
+            @Nullable String problem,
+            Map<String, String> terms,
+            String settings) {}
+
     private SpecEdits() {}
 
-    /** Empty when only its status or its finalizer has changed. */
+    /** For a FleetRollout. */
     static Optional<String> between(@Nullable KnownObject before, @Nullable KnownObject after) {
-        FleetRolloutState was = before == null ? null : before.getState().getFleetRollout();
-        FleetRolloutState is = after == null ? null : after.getState().getFleetRollout();
-        if (after == null || is == null) {
+        return between(versionOf(before), versionOf(after));
+    }
+
+    /** Empty when only its status or its finalizer has changed. */
+    static Optional<String> between(@Nullable Version was, @Nullable Version is) {
+        if (is == null) {
             return Optional.of("the resource is gone");
         }
-        String generation = "generation " + is.getGeneration();
-        if (before == null || was == null || !before.getUid().equals(after.getUid())) {
-            String verb = before != null ? "created again" : is.getRecorded() == null ? "created" : "found";
+        String generation = "generation " + is.generation();
+        if (was == null || !was.uid().equals(is.uid())) {
+            String verb = was != null ? "created again" : is.found() ? "found" : "created";
             return Optional.of(verb + " at " + generation + ": " + whole(is));
         }
-        if (is.getDeleting() && !was.getDeleting()) {
+        if (is.deleting() && !was.deleting()) {
             return Optional.of("the resource was deleted");
         }
-        if (is.getProblem() != null || was.getProblem() != null) {
-            return is.getGeneration() == was.getGeneration()
-                    ? Optional.empty()
-                    : Optional.of(generation + ": " + whole(is));
+        if (is.problem() != null || was.problem() != null) {
+            return is.generation() == was.generation() ? Optional.empty() : Optional.of(generation + ": " + whole(is));
         }
-        Map<String, String> old = terms(was);
         List<String> changes = new ArrayList<>();
-        terms(is).forEach((name, value) -> {
-            if (!value.equals(old.get(name))) {
-                changes.add(name + " " + old.get(name) + " -> " + value);
+        is.terms().forEach((name, value) -> {
+            if (!value.equals(was.terms().get(name))) {
+                changes.add(name + " " + was.terms().get(name) + " -> " + value);
             }
         });
-        if (!is.getSettings().equals(was.getSettings())) {
+        if (!is.settings().equals(was.settings())) {
             changes.add("scheduling, priorities or allocationOverflow changed");
         }
-        if (changes.isEmpty() && is.getGeneration() == was.getGeneration()) {
+        if (changes.isEmpty() && is.generation() == was.generation()) {
             return Optional.empty();
         }
         return Optional.of(
                 generation + ": " + (changes.isEmpty() ? "nothing that decisions use" : String.join("; ", changes)));
     }
 
-    private static String whole(FleetRolloutState spec) {
-        if (spec.getProblem() != null) {
-            return "the spec cannot be used: " + spec.getProblem();
+    private static String whole(Version spec) {
+        if (spec.problem() != null) {
+            return "the spec cannot be used: " + spec.problem();
         }
-        return terms(spec).entrySet().stream()
+        return spec.terms().entrySet().stream()
                 .map(term -> term.getKey() + " " + term.getValue())
                 .collect(Collectors.joining("; "));
+    }
+
+    private static @Nullable Version versionOf(@Nullable KnownObject object) {
+        FleetRolloutState spec = object == null ? null : object.getState().getFleetRollout();
+        return object == null || spec == null
+                ? null
+                : new Version(
+                        object.getUid(),
+                        spec.getGeneration(),
+                        spec.getRecorded() != null,
+                        spec.getDeleting(),
+                        spec.getProblem(),
+                        terms(spec),
+                        spec.getSettings());
     }
 
     private static Map<String, String> terms(FleetRolloutState spec) {
@@ -82,7 +112,7 @@ final class SpecEdits {
         return terms;
     }
 
-    private static String amount(CountOrPercent amount) {
+    static String amount(CountOrPercent amount) {
         return amount.getValue() + (amount.getPercent() ? "%" : "");
     }
 }

@@ -3,9 +3,9 @@ package dev.rollstream.orchestrator.journal;
 import dev.rollstream.schemas.avro.DecisionRecord;
 import dev.rollstream.schemas.avro.FleetSummary;
 import dev.rollstream.schemas.avro.JournalEntry;
+import dev.rollstream.schemas.avro.NodeSummary;
 import dev.rollstream.schemas.avro.RolloutState;
 import java.time.Instant;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Finds, in one rollout's journal, the state that stood published at a moment. */
@@ -39,13 +39,13 @@ public final class StateAt {
         }
         nextSequence = entry.getSequence() + 1;
         DecisionRecord decision = entry.getDecision();
-        FleetSummary checkpoint = entry.getCheckpoint();
-        if (decision == null && checkpoint == null) {
+        FleetSummary fleet = entry.getCheckpoint();
+        NodeSummary nodes = entry.getNodeCheckpoint();
+        if (decision == null && fleet == null && nodes == null) {
             return true;
         }
-        RolloutState state = decision != null
-                ? decision.getState()
-                : Objects.requireNonNull(checkpoint).getPublished();
+        RolloutState state = publishedIn(entry);
+        long goneSince = fleet != null ? fleet.getGoneSince() : nodes != null ? nodes.getGoneSince() : 0;
         if (entry.getAt().isAfter(moment)) {
             return lookBack(entry, state);
         }
@@ -53,9 +53,9 @@ public final class StateAt {
             finding = new Found(state);
         } else if (decision != null && decision.getTombstone()) {
             finding = new Deleted(entry.getAt());
-        } else if (checkpoint != null && checkpoint.getGoneSince() != 0) {
-            finding = new Deleted(Instant.ofEpochMilli(checkpoint.getGoneSince()));
-        } else if (checkpoint != null && !(finding instanceof Deleted)) {
+        } else if (goneSince != 0) {
+            finding = new Deleted(Instant.ofEpochMilli(goneSince));
+        } else if (decision == null && !(finding instanceof Deleted)) {
             finding = new NotYet(null);
         }
         return true;
@@ -65,13 +65,25 @@ public final class StateAt {
         return finding;
     }
 
+    /** The state that a decision published, or that a checkpoint of either kind holds. */
+    static @Nullable RolloutState publishedIn(JournalEntry entry) {
+        if (entry.getDecision() != null) {
+            return entry.getDecision().getState();
+        } else if (entry.getCheckpoint() != null) {
+            return entry.getCheckpoint().getPublished();
+        }
+        return entry.getNodeCheckpoint() == null
+                ? null
+                : entry.getNodeCheckpoint().getPublished();
+    }
+
     /** A later checkpoint can still hold the state that stood at the moment. */
     private boolean lookBack(JournalEntry entry, @Nullable RolloutState state) {
         if (finding instanceof Found || finding instanceof Deleted) {
             return false;
         } else if (state == null) {
             return true;
-        } else if (entry.getCheckpoint() != null && !state.getUpdatedAt().isAfter(moment)) {
+        } else if (entry.getDecision() == null && !state.getUpdatedAt().isAfter(moment)) {
             finding = new Found(state);
         } else {
             finding = finding instanceof Lost ? new Lost(state.getUpdatedAt()) : new NotYet(state.getUpdatedAt());

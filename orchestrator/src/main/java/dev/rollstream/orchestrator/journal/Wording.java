@@ -44,7 +44,7 @@ public final class Wording {
         } else if (status != null) {
             return "write the status " + status.getPhase();
         }
-        return chore != null ? of(chore) : byItsFields(action);
+        return chore != null ? of(chore) : NodeWording.of(action).orElseGet(() -> byItsFields(action));
     }
 
     /** Such as 40ms, 4.2s, 3m05s or 2h10m. Two clocks can make a length negative, and it then counts as none. */
@@ -84,7 +84,7 @@ public final class Wording {
     private static String of(Chore chore) {
         return switch (chore) {
             case CLAIM -> "put the finalizer on the rollout";
-            case RELEASE -> "delete the stored templates, and take the finalizer off";
+            case RELEASE -> "delete any stored templates, and take the finalizer off";
             case REPAIR_FINALIZERS -> "free servers that are stuck without a pod";
             case RESEND_SNAPSHOTS -> "ask ingest for the snapshots again";
             case UNKNOWN -> "an action that this version does not know";

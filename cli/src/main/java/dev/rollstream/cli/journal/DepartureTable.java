@@ -1,0 +1,41 @@
+package dev.rollstream.cli.journal;
+
+import dev.rollstream.cli.terminal.Text;
+import dev.rollstream.orchestrator.journal.Departure;
+import dev.rollstream.orchestrator.journal.Wording;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** How long each instance of a node rollout took. */
+final class DepartureTable {
+    private static final String UNKNOWN = "-";
+
+    private DepartureTable() {}
+
+    static List<String> of(List<Departure> departures) {
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(List.of(
+                "INSTANCE", "NODE", "CLAIMED", "CORDONED IN", "MATCHES THEN", "EMPTY IN", "DONE IN", "OUTCOME"));
+        for (Departure departure : departures) {
+            Instant claimedAt = departure.claimedAt();
+            rows.add(List.of(
+                    departure.instanceId(),
+                    Objects.toString(departure.node(), UNKNOWN),
+                    claimedAt == null ? UNKNOWN : Json.time(claimedAt),
+                    taken(claimedAt, departure.cordonedAt()),
+                    Objects.toString(departure.matches(), UNKNOWN),
+                    taken(claimedAt, departure.emptiedAt()),
+                    taken(claimedAt, departure.endedAt()),
+                    departure.fate().name().toLowerCase(Locale.ROOT).replace('_', ' ')));
+        }
+        return Text.columns(rows);
+    }
+
+    private static String taken(@Nullable Instant from, @Nullable Instant until) {
+        return from == null || until == null ? UNKNOWN : Wording.span(from, until);
+    }
+}
