@@ -9,10 +9,12 @@ import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
 import software.amazon.awssdk.awscore.client.builder.AwsSyncClientBuilder;
+import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.client.config.ClientOverrideConfiguration;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+import software.amazon.awssdk.profiles.ProfileFile;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.regions.providers.AwsRegionProvider;
 import software.amazon.awssdk.regions.providers.DefaultAwsRegionProviderChain;
@@ -71,15 +73,24 @@ record Connection(AutoScalingClient autoScaling, Ec2Client ec2) implements AutoC
 
     private static <B extends AwsClientBuilder<B, C> & AwsSyncClientBuilder<B, C>, C> C build(
             B builder, Region region, AwsCredentialsProvider credentials, @Nullable URI endpoint) {
+        var http = UrlConnectionHttpClient.builder()
+                .connectionTimeout(CONNECT_TIMEOUT)
+                .socketTimeout(READ_TIMEOUT);
+        var overrides = ClientOverrideConfiguration.builder();
         if (endpoint != null) {
-            builder.endpointOverride(endpoint);
+            // The SDK would still obey ~/.aws, use a proxy, and in the defaults mode "auto" ask EC2's metadata service.
+            builder.endpointOverride(endpoint)
+                    .defaultsMode(DefaultsMode.LEGACY)
+                    .fipsEnabled(false)
+                    .dualstackEnabled(false);
+            overrides.defaultProfileFile(ProfileFile.aggregator().build());
+            http.proxyConfiguration(
+                    proxy -> proxy.useEnvironmentVariablesValues(false).useSystemPropertyValues(false));
         }
         return builder.region(region)
                 .credentialsProvider(credentials)
-                .httpClientBuilder(UrlConnectionHttpClient.builder()
-                        .connectionTimeout(CONNECT_TIMEOUT)
-                        .socketTimeout(READ_TIMEOUT))
-                .overrideConfiguration(ClientOverrideConfiguration.builder()
+                .httpClientBuilder(http)
+                .overrideConfiguration(overrides
                         .apiCallTimeout(CALL_TIMEOUT)
                         .retryStrategy(AwsRetryStrategy.standardRetryStrategy().toBuilder()
                                 .maxAttempts(ATTEMPTS)

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.rollstream.cli.demo.DemoCommand;
 import dev.rollstream.cli.journal.AuditCommand;
 import dev.rollstream.cli.journal.ReplayCommand;
+import dev.rollstream.cli.plan.PlanCommand;
 import dev.rollstream.cli.services.ActuatorCommand;
 import dev.rollstream.cli.services.BrokerCommand;
 import dev.rollstream.cli.services.IngestCommand;
@@ -29,7 +30,7 @@ import picocli.CommandLine.ScopeType;
 
 @Command(
         name = "rollstream",
-        description = "Rolls out Agones fleets without ending a match.",
+        description = "Rolls out Agones fleets, and replaces their nodes, without ending a match.",
         mixinStandardHelpOptions = true,
         versionProvider = Rollstream.Version.class,
         scope = ScopeType.INHERIT,
@@ -45,7 +46,8 @@ import picocli.CommandLine.ScopeType;
             StatusCommand.class,
             WatchCommand.class,
             AuditCommand.class,
-            ReplayCommand.class
+            ReplayCommand.class,
+            PlanCommand.class
         })
 public final class Rollstream {
     private Rollstream() {}

@@ -11,6 +11,7 @@ import java.net.HttpURLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a cluster and checks it. Every failure is a {@link SetupException} that says what to do. */
@@ -70,6 +71,24 @@ public final class Clusters {
                                     + "): log in again, and check with `kubectl auth whoami`."
                             : cluster + " cannot be reached (" + Causes.rootMessage(e)
                                     + "): start it, or set KUBECONFIG to another.",
+                    e);
+        }
+    }
+
+    /** For a person who is waiting: no request is retried. {@code what} names the objects, in a failure. */
+    public static <T> T read(KubernetesClient client, String what, Function<KubernetesClient, T> reading) {
+        try {
+            return reading.apply(Requests.unretried(client));
+        } catch (KubernetesClientException e) {
+            String advice = switch (e.getCode()) {
+                case HttpURLConnection.HTTP_UNAUTHORIZED, HttpURLConnection.HTTP_FORBIDDEN ->
+                    "use credentials that may list them in all namespaces";
+                case HttpURLConnection.HTTP_NOT_FOUND -> "check that Agones is installed";
+                default -> "start it, or set KUBECONFIG to another";
+            };
+            throw new SetupException(
+                    "Cannot read " + what + " from the cluster at " + client.getMasterUrl() + " ("
+                            + (e.getCode() > 0 ? "HTTP " + e.getCode() : Causes.rootMessage(e)) + "): " + advice + ".",
                     e);
         }
     }

@@ -33,6 +33,10 @@ final class Requests {
                 .adapt(KubernetesClient.class);
     }
 
+    static KubernetesClient unretried(KubernetesClient client) {
+        return client.newClient(once(client).build()).adapt(KubernetesClient.class);
+    }
+
     private static RequestConfigBuilder once(KubernetesClient client) {
         return new RequestConfigBuilder(client.getConfiguration().getRequestConfig()).withRequestRetryBackoffLimit(0);
     }

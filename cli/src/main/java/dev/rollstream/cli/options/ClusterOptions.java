@@ -1,24 +1,16 @@
 package dev.rollstream.cli.options;
 
-import dev.rollstream.resources.Clusters;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Which Kubernetes cluster, and how much of it. */
 public final class ClusterOptions {
-    @Option(names = "--kubeconfig", paramLabel = "FILE", description = "Default: the one that kubectl would use.")
-    private @Nullable Path kubeconfig;
-
-    @Option(
-            names = "--context",
-            paramLabel = "NAME",
-            description = "The kubeconfig's context. Default: the current one.")
-    private @Nullable String context;
+    @Mixin
+    private final KubeconfigOptions kubeconfig = new KubeconfigOptions();
 
     @Option(
             names = "--cluster",
@@ -36,7 +28,7 @@ public final class ClusterOptions {
 
     /** Sends no request. The caller closes it. */
     public KubernetesClient connect() {
-        return Clusters.connect(kubeconfig, context);
+        return kubeconfig.connect();
     }
 
     public String name() {

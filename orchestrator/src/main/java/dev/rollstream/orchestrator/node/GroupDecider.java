@@ -127,8 +127,7 @@ public final class GroupDecider {
         } else if (group != null && group.problem() != null) {
             obstacle = group.problem();
         } else if (group != null && group.managedBy() != null && !spec.deleting()) {
-            obstacle = spec.asgName() + " belongs to the EKS managed node group " + group.managedBy()
-                    + ", whose instances EKS replaces: it is left alone";
+            obstacle = Preview.managed(spec.asgName(), group.managedBy());
         }
         return Optional.ofNullable(obstacle).map(message -> new Account(Standing.STALLED, message));
     }

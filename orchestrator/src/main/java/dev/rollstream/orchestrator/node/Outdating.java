@@ -10,8 +10,12 @@ public record Outdating(long launchedBefore) {
     private static final long CREATION_RESOLUTION_MILLIS = 1_000;
 
     public static Outdating of(NodeSpec spec) {
-        long refresh = spec.forceRefresh() ? spec.createdAt() + CREATION_RESOLUTION_MILLIS : 0;
-        return new Outdating(Math.max(refresh, spec.launchedBefore()));
+        return of(spec.forceRefresh(), spec.createdAt(), spec.launchedBefore());
+    }
+
+    /** For a resource with these fields. {@code launchedBefore} is 0 when it is not set. */
+    public static Outdating of(boolean forceRefresh, long createdAt, long launchedBefore) {
+        return new Outdating(Math.max(forceRefresh ? createdAt + CREATION_RESOLUTION_MILLIS : 0, launchedBefore));
     }
 
     /** Empty for an instance that is up to date, as far as is known. */

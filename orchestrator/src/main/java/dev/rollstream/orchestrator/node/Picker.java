@@ -16,6 +16,9 @@ import java.util.stream.Collectors;
 
 /** Decides when more instances are begun on, and which. */
 record Picker(Survey survey, List<Replacement> underWay) {
+    static final Comparator<Instance> BY_MATCHES =
+            Comparator.comparingInt(Instance::matches).thenComparing(Instance::id);
+
     /** Why no instance can be begun on, and when time alone will change that. */
     record Hold(Account account, long until) {}
 
@@ -100,16 +103,14 @@ record Picker(Survey survey, List<Replacement> underWay) {
 
     /** Across zones, the next comes from the zone with the fewest under way, then from the one with the most to go. */
     private Comparator<Instance> order(List<Instance> picked, List<Instance> candidates) {
-        Comparator<Instance> byMatches =
-                Comparator.comparingInt(Instance::matches).thenComparing(Instance::id);
         if (!survey.spec().acrossZones()) {
-            return byMatches;
+            return BY_MATCHES;
         }
         Map<String, Long> underWayIn = byZone(picked);
         Map<String, Long> toGoIn = byZone(candidates);
         return Comparator.<Instance>comparingLong(instance -> underWayIn.getOrDefault(instance.zone(), 0L))
                 .thenComparingLong(instance -> -toGoIn.getOrDefault(instance.zone(), 0L))
-                .thenComparing(byMatches);
+                .thenComparing(BY_MATCHES);
     }
 
     private static Map<String, Long> byZone(List<Instance> instances) {

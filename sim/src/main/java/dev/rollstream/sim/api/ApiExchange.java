@@ -85,6 +85,10 @@ final class ApiExchange {
         } else if (part.equals("binding") && kind == Kind.POD && method.equals("POST")) {
             registry.bind(address, body());
             reply(201, StatusException.success());
+        } else if (part.equals("eviction") && kind == Kind.POD && method.equals("POST")) {
+            // No PodDisruptionBudgets are served, so none forbids it.
+            registry.delete(address, body().path("deleteOptions"));
+            reply(201, StatusException.success());
         } else {
             throw StatusException.notFound(path);
         }

@@ -101,6 +101,14 @@ public final class Account implements GroupSource {
                 .collect(Collectors.toSet());
     }
 
+    Optional<ScalingGroup> findGroup(String name) {
+        return Optional.ofNullable(groups.get(name));
+    }
+
+    Optional<SimInstance> findListed(String instanceId) {
+        return Optional.ofNullable(machines.find(instanceId)).filter(instance -> instance.listed);
+    }
+
     void admit(String action) {
         if (throttled.test(++requests)) {
             throw new AwsException(AwsException.Kind.THROTTLED, "Throttling", "AWS is throttling " + action);

@@ -74,7 +74,10 @@ final class WallClock implements Timeline, AutoCloseable {
             }
             after(RETRY, action);
         } catch (RuntimeException e) {
-            LOG.error("An action of the simulated Agones failed", e);
+            // An action that outlives the close finds the client closed too.
+            if (!thread.isShutdown()) {
+                LOG.error("An action of the simulated Agones failed", e);
+            }
         }
     }
 }

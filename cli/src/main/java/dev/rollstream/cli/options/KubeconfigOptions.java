@@ -1,0 +1,24 @@
+package dev.rollstream.cli.options;
+
+import dev.rollstream.resources.Clusters;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Which Kubernetes cluster. */
+public final class KubeconfigOptions {
+    @Option(names = "--kubeconfig", paramLabel = "FILE", description = "Default: the one that kubectl would use.")
+    private @Nullable Path kubeconfig;
+
+    @Option(
+            names = "--context",
+            paramLabel = "NAME",
+            description = "The kubeconfig's context. Default: the current one.")
+    private @Nullable String context;
+
+    /** Sends no request. The caller closes it. */
+    public KubernetesClient connect() {
+        return Clusters.connect(kubeconfig, context);
+    }
+}
