@@ -16,7 +16,8 @@ public final class DemoCommand implements Callable<Integer> {
     private static final int INTERRUPTED = 130;
 
     private enum Title {
-        fleet
+        fleet,
+        nodes
     }
 
     @Parameters(
@@ -33,6 +34,7 @@ public final class DemoCommand implements Callable<Integer> {
     public Integer call() {
         Story story = switch (title) {
             case fleet -> new FleetStory();
+            case nodes -> new NodeStory();
         };
         Logging.keepToOwnErrors();
         boolean terminal = Ansi.AUTO.enabled() && !"dumb".equals(System.getenv("TERM"));

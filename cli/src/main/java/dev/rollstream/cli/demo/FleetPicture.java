@@ -32,12 +32,16 @@ final class FleetPicture {
         lines.add("");
         lines.addAll(legend(fleet, release));
         lines.add("");
-        lines.add("  Players   %s served, %s refused, %s matches killed"
+        lines.add(players(score));
+        return lines;
+    }
+
+    static String players(Score score) {
+        return "  Players   %s served, %s refused, %s matches killed"
                 .formatted(
                         score.allocations() - score.failedAllocations(),
                         harm(score.failedAllocations()),
-                        harm(score.killedMatches())));
-        return lines;
+                        harm(score.killedMatches()));
     }
 
     /** The message always takes two lines, so that the bars stay where they are. */

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rollstream.cli.services.Standalone;
 import dev.rollstream.runtime.KafkaSession;
+import dev.rollstream.runtime.KafkaSettings;
 import dev.rollstream.runtime.SetupException;
 import dev.rollstream.runtime.StateReader;
 import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.Topic;
 import dev.rollstream.schemas.avro.RolloutState;
 import dev.rollstream.sim.SimulatedCluster;
+import dev.rollstream.sim.api.InMemoryAws;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -29,7 +31,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.kafka.common.utils.Utils;
 
-/** A simulated cluster with standalone running against it, on free ports. It leaves nothing behind. */
+/** A simulated cluster and AWS with standalone running against them, on free ports. It leaves nothing behind. */
 final class Sandbox implements AutoCloseable {
     private static final Duration FRAME = Duration.ofMillis(200);
     private static final Duration PATIENCE = Duration.ofMinutes(3);
@@ -47,7 +49,9 @@ final class Sandbox implements AutoCloseable {
             Path data = temporaryDirectory();
             opened.push(() -> Utils.delete(data.toFile()));
             cluster = keep(new SimulatedCluster());
-            standalone = keep(Standalone.start(cluster.client(), Standalone.Settings.onFreePorts(data, 1)));
+            InMemoryAws aws = keep(new InMemoryAws(cluster.aws()));
+            standalone =
+                    keep(Standalone.start(cluster.client(), aws::newClients, Standalone.Settings.onFreePorts(data, 1)));
             reader = keep(new StateReader(keep(KafkaSession.openToRead(standalone.kafka(), Topic.STATE))));
             await("the services to get ready", () -> standalone.whyNotReady().isEmpty());
         } catch (RuntimeException e) {
@@ -63,6 +67,10 @@ final class Sandbox implements AutoCloseable {
 
     SimulatedCluster cluster() {
         return cluster;
+    }
+
+    KafkaSettings kafka() {
+        return standalone.kafka();
     }
 
     /** A manifest from examples/, which the build packs beside this class. */

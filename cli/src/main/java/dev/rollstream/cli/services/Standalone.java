@@ -1,6 +1,7 @@
 package dev.rollstream.cli.services;
 
 import dev.rollstream.actuator.Actuator;
+import dev.rollstream.aws.AwsClients;
 import dev.rollstream.cli.broker.DataDirectory;
 import dev.rollstream.cli.broker.EmbeddedKafka;
 import dev.rollstream.ingest.Ingest;
@@ -16,6 +17,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.utils.Utils;
 
@@ -60,6 +62,11 @@ public final class Standalone implements AutoCloseable {
      * @throws SetupException when the directory, a port or the cluster cannot be used
      */
     public static Standalone start(KubernetesClient client, Settings settings) {
+        return start(client, AwsClients::fromEnvironment, settings);
+    }
+
+    /** As above. {@code aws} makes the clients of each service that calls AWS, and the service closes them. */
+    public static Standalone start(KubernetesClient client, Supplier<AwsClients> aws, Settings settings) {
         Deque<AutoCloseable> opened = new ArrayDeque<>();
         try {
             var data = DataDirectory.claim(settings.dataDir());
@@ -79,9 +86,18 @@ public final class Standalone implements AutoCloseable {
                     settings.partitions(),
                     Map.of(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, INSTANCE_ID));
             host.start(Map.of(
-                    "ingest", new Ingest(client, settings.cluster(), settings.namespaces(), kafka, host.meters()),
+                    "ingest",
+                            new Ingest(
+                                    client, aws.get(), settings.cluster(), settings.namespaces(), kafka, host.meters()),
                     "orchestrator", new Orchestrator(kafka, data.resolve("state"), INSTANCE_ID, host.meters()),
-                    "actuator", new Actuator(client, settings.cluster(), settings.namespaces(), kafka, host.meters())));
+                    "actuator",
+                            new Actuator(
+                                    client,
+                                    aws.get(),
+                                    settings.cluster(),
+                                    settings.namespaces(),
+                                    kafka,
+                                    host.meters())));
             return new Standalone(opened, host, kafka);
         } catch (RuntimeException e) {
             closeAll(opened);
