@@ -1,9 +1,9 @@
 package dev.rollstream.sim.disorder;
 
-import dev.rollstream.schemas.avro.RetireGroup;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollstream.schemas.avro.Phase;
+import dev.rollstream.schemas.avro.RetireGroup;
 import dev.rollstream.sim.agones.Fleet;
 import dev.rollstream.sim.agones.OtherPod;
 import dev.rollstream.sim.agones.SimServer;

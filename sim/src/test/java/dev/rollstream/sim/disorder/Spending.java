@@ -1,8 +1,8 @@
 package dev.rollstream.sim.disorder;
 
-import dev.rollstream.schemas.avro.ScaleSet;
 import dev.rollstream.schemas.avro.RetireGroup;
 import dev.rollstream.schemas.avro.RetireServers;
+import dev.rollstream.schemas.avro.ScaleSet;
 import dev.rollstream.sim.agones.Change;
 import dev.rollstream.sim.agones.SimSet;
 import dev.rollstream.sim.agones.Stage;
