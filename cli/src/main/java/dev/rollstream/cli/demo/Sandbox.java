@@ -48,6 +48,9 @@ final class Sandbox implements AutoCloseable {
         try {
             Path data = temporaryDirectory();
             opened.push(() -> Utils.delete(data.toFile()));
+            // The SDK opens the user's files even for a client that is given all it needs.
+            setProperty("aws.configFile", data.resolve("no-aws-config"));
+            setProperty("aws.sharedCredentialsFile", data.resolve("no-aws-credentials"));
             cluster = keep(new SimulatedCluster());
             InMemoryAws aws = keep(new InMemoryAws(cluster.aws()));
             standalone =
@@ -123,6 +126,11 @@ final class Sandbox implements AutoCloseable {
             throw new SetupException(
                     "cannot make a temporary directory (" + e + "): set JAVA_OPTS=-Djava.io.tmpdir=DIR", e);
         }
+    }
+
+    private void setProperty(String name, Path value) {
+        String before = System.setProperty(name, value.toString());
+        opened.push(before == null ? () -> System.clearProperty(name) : () -> System.setProperty(name, before));
     }
 
     private <T extends AutoCloseable> T keep(T resource) {

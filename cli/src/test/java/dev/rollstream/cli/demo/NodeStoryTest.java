@@ -11,9 +11,12 @@ import dev.rollstream.runtime.SetupException;
 import dev.rollstream.sim.agones.Score;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -22,7 +25,9 @@ class NodeStoryTest {
     private final Screen terminal = new Screen(new PrintWriter(text, true), true);
 
     @Test
-    void replacesEveryNodeUnderPlayersAndLeavesAJournalThatReplaysAndAudits() {
+    void replacesEveryNodeUnderPlayersAndLeavesAJournalThatReplaysAndAudits(@TempDir Path directory) throws Exception {
+        Path broken = Files.writeString(directory.resolve("config"), "[this would stop any AWS client that read it");
+        System.setProperty("aws.configFile", broken.toString());
         try (var sandbox = Sandbox.open(() -> false)) {
             new NodeStory().play(sandbox, terminal);
 
@@ -49,6 +54,8 @@ class NodeStoryTest {
                     .asString()
                     .startsWith("No difference")
                     .doesNotContain("not compared");
+        } finally {
+            System.clearProperty("aws.configFile");
         }
     }
 
