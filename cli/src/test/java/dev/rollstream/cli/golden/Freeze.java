@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollstream.cli.journal.Incident;
+import dev.rollstream.cli.journal.NodeJournal;
 import dev.rollstream.cli.journal.Puppet;
 import dev.rollstream.cli.journal.Recording;
 import dev.rollstream.cli.registry.EmbeddedRegistry;
@@ -57,6 +58,9 @@ class Freeze {
         Files.copy(catalog, golden.registry());
         Path journal = Recording.export(Puppet.KEY, incident.journal(), scratch.resolve("journal.avro"));
         Files.write(golden.journal(), Files.readAllBytes(journal), CREATE_NEW);
+        Path nodes = scratch.resolve("node-journal.avro");
+        Files.copy(
+                Recording.export(NodeJournal.KEY, NodeJournal.ofOneReplacement().entries, nodes), golden.nodeJournal());
         writeStore(golden.store("objects"), incident.storesMidway().objects);
         writeStore(golden.store("rollouts"), incident.storesMidway().rollouts);
         for (Schema schema : Golden.currentSchemas().values()) {

@@ -80,6 +80,10 @@ record Golden(Path directory) {
         return directory.resolve("journal.avro");
     }
 
+    Path nodeJournal() {
+        return directory.resolve("node-journal.avro");
+    }
+
     Path registry() {
         return directory.resolve("schemas.json");
     }

@@ -83,6 +83,19 @@ class GoldenFilesTest {
 
     @ParameterizedTest
     @MethodSource(EVERY_SET)
+    void aNodeRolloutsJournalReplaysAndTellsTheSameStory(Golden golden) throws IOException {
+        JsonNode replay = Journals.json(Journals.readFrom(golden.nodeJournal(), "replay", "-o", "json"));
+        JsonNode last = Journals.json(Journals.readFrom(
+                golden.nodeJournal(), "status", "game", "--at", "2026-03-01T12:01:40Z", "-o", "json"));
+
+        assertThat(replay.at("/result").asText())
+                .isEqualTo(golden.deciderVersion() == Decider.VERSION ? "same" : "nothingCompared");
+        assertThat(last.at("/nodes/asgName").asText()).isEqualTo("game-nodes");
+        assertThat(last.at("/nodes/replaced").asInt()).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @MethodSource(EVERY_SET)
     void theJournalTellsTheSameStory(Golden golden) {
         JsonNode audit = Journals.json(Journals.readFrom(golden.journal(), "audit", "game", "-o", "json"));
         JsonNode midway = Journals.json(Journals.readFrom(

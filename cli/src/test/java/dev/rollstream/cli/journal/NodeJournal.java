@@ -26,11 +26,11 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** The journal of a node rollout whose polls the test writes, and whose decisions are the real ones. */
-final class NodeJournal {
-    static final RolloutKey KEY = RolloutKey.nodes("default", "default", "game");
+public final class NodeJournal {
+    public static final RolloutKey KEY = RolloutKey.nodes("default", "default", "game");
     static final Instant START = Instant.parse("2026-03-01T12:00:00Z");
 
-    final List<JournalEntry> entries = new ArrayList<>();
+    public final List<JournalEntry> entries = new ArrayList<>();
     private Course course = Course.beginning(KEY).orElseThrow();
     private Instant now = START;
     private KnownObject spec;
@@ -43,7 +43,7 @@ final class NodeJournal {
     }
 
     /** One eager replacement of i-old by i-new, a poll every 10 s. The third checkpoint is after the cordon. */
-    static NodeJournal ofOneReplacement() {
+    public static NodeJournal ofOneReplacement() {
         var journal = new NodeJournal();
         journal.poll(group(false, old("InService", false, false, 2)));
         journal.poll(group(true, old("InService", false, false, 5)));
