@@ -101,7 +101,7 @@ public final class NodeJournal {
                 false,
                 recorded,
                 null));
-        var change = new ObjectChange(KEY.name(), spec, known("uid", state));
+        var change = new ObjectChange(KEY.name(), spec, known("uid", state), false);
         spec = change.getAfter();
         add(entry -> entry.setChange(change));
     }
@@ -110,7 +110,7 @@ public final class NodeJournal {
         now = now.plusSeconds(10);
         var state = new ObjectState();
         state.setGroup(group);
-        add(entry -> entry.setChange(new ObjectChange("game-nodes", null, known("game-nodes", state))));
+        add(entry -> entry.setChange(new ObjectChange("game-nodes", null, known("game-nodes", state), false)));
         Course.Turn turn = course.decide(now.toEpochMilli());
         add(entry -> entry.setDecision(turn.record()));
         course = turn.next();

@@ -8,12 +8,17 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Input {
     long at();
 
-    /** An object appeared, changed or went. */
+    /** An object appeared, changed or went. A late change is one that a snapshot revealed, some time after the fact. */
     record Changed(
             long at,
             String name,
             @Nullable Fact before,
-            @Nullable Fact after) implements Input {}
+            @Nullable Fact after,
+            boolean late) implements Input {
+        public Changed(long at, String name, @Nullable Fact before, @Nullable Fact after) {
+            this(at, name, before, after, false);
+        }
+    }
 
     /** The view of a kind became whole, or ceased to be. */
     record Synced(long at, Kind kind, boolean whole) implements Input {}

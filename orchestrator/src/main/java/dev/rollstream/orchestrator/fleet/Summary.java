@@ -1,5 +1,6 @@
 package dev.rollstream.orchestrator.fleet;
 
+import dev.rollstream.orchestrator.view.History;
 import dev.rollstream.orchestrator.view.Kind;
 import dev.rollstream.orchestrator.view.View;
 import java.util.EnumSet;
@@ -18,7 +19,7 @@ public record Summary(View view, Set<Kind> synced, boolean fresh, int lowestRead
     /** The next summary. The cost does not depend on the number of servers. */
     public Summary fold(Input input) {
         if (input instanceof Input.Changed change) {
-            View next = view.replacing(change.before(), change.after(), change.at());
+            View next = view.replacing(change.before(), change.after(), new History.Moment(change.at(), change.late()));
             return new Summary(next, synced, fresh, Math.min(lowestReady, next.ready()), memory);
         } else if (input instanceof Input.Synced sync) {
             Set<Kind> kinds = EnumSet.noneOf(Kind.class);

@@ -80,7 +80,8 @@ public final class Ledger {
                     item.fact() instanceof Server is && before instanceof Server was ? is.following(was) : item.fact();
             shelf.put(id, new Entry(item.name(), item.version(), nowCounted, after));
             if (!Objects.equals(before, after)) {
-                changes.accept(new Input.Changed(sighting.at(), item.name(), before, after));
+                changes.accept(
+                        new Input.Changed(sighting.at(), item.name(), before, after, sighting.snapshot() != null));
             }
         } else if (known != null && nowCounted != lastCounted) {
             shelf.put(id, new Entry(known.name(), known.version(), nowCounted, known.fact()));

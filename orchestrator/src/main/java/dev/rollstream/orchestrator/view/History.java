@@ -29,6 +29,9 @@ public record History(
     /** In a large fleet some long matches always crash. That is no sign that fresh servers will. */
     private static final long EARLY_IN_A_MATCH_MILLIS = 60_000;
 
+    /** When a change was seen. A late one happened at some unknown time before that. */
+    public record Moment(long at, boolean late) {}
+
     History plus(Server server) {
         return withPresent(
                 server.stage().isUnready() ? unready.plus(server.since()) : unready,
@@ -41,12 +44,16 @@ public record History(
                 server.stage() == Stage.READY ? ready.minus(server.since()) : ready);
     }
 
-    /** Learns from a server's move from one stage to another. */
-    History noting(Server before, Server after, long at) {
+    /**
+     * Learns from a server's move from one stage to another. Late news would make boots seem long and takes seem recent,
+     * and both would let Ready servers go on the strength of replacements that are not coming.
+     */
+    History noting(Server before, Server after, Moment moment) {
+        long at = moment.at();
         Stage from = before.stage();
         Stage to = after.stage();
         boolean cameUp = from.isUnready() && to.isUp();
-        boolean wasTaken = (from.isUnready() || from == Stage.READY) && to.isHeld();
+        boolean wasTaken = !moment.late() && (from.isUnready() || from == Stage.READY) && to.isHeld();
         boolean crash = to == Stage.FAILED
                 && (from == Stage.READY || (from.isHeld() && at - before.since() < EARLY_IN_A_MATCH_MILLIS));
         boolean failure = crash || (to == Stage.FAILED && from.isUnready());
@@ -55,7 +62,7 @@ public record History(
                 ready,
                 wasTaken ? taken.forgettingBefore(at - MEMORY_MILLIS).plus(at) : taken,
                 crash ? crashed.forgettingBefore(at - MEMORY_MILLIS).plus(at) : crashed,
-                cameUp ? averagedWith(Math.max(1, at - before.since())) : bootMillis,
+                cameUp && !moment.late() ? averagedWith(Math.max(1, at - before.since())) : bootMillis,
                 cameUp ? Math.max(lastUpAt, at) : lastUpAt,
                 failure ? Math.max(lastFailureAt, at) : lastFailureAt,
                 after.refused() ? Math.max(lastRefusedAt, at) : lastRefusedAt);

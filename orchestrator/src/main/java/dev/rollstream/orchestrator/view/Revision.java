@@ -29,7 +29,7 @@ public record Revision(String id, List<String> images, Map<String, Counts> serve
         return new Revision(id, images, servers, pods.plus(pod, times), history);
     }
 
-    Revision noting(Server before, Server after, long at) {
+    Revision noting(Server before, Server after, History.Moment at) {
         return new Revision(id, images, servers, pods, history.noting(before, after, at));
     }
 

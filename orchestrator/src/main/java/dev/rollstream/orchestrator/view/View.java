@@ -19,7 +19,7 @@ public record View(@Nullable FleetSpec spec, List<ServerSet> sets, Map<String, R
     public static final View EMPTY = new View(null, List.of(), Map.of(), 0);
 
     /** The view after one object has appeared, changed or gone. */
-    public View replacing(@Nullable Fact before, @Nullable Fact after, long at) {
+    public View replacing(@Nullable Fact before, @Nullable Fact after, History.Moment at) {
         View next = before == null ? this : minus(before);
         next = after == null ? next : next.plus(after);
         if (before instanceof Server was && after instanceof Server is && was.stage() != is.stage()) {

@@ -21,8 +21,8 @@ public final class Inputs {
         if (input instanceof Input.Changed change) {
             // A group can be large, and the fold has no use for the one that it replaces.
             Fact before = change.after() instanceof Group ? null : change.before();
-            entry.setChange(
-                    new ObjectChange(change.name(), Facts.toAvroOrNull(before), Facts.toAvroOrNull(change.after())));
+            entry.setChange(new ObjectChange(
+                    change.name(), Facts.toAvroOrNull(before), Facts.toAvroOrNull(change.after()), change.late()));
         } else if (input instanceof Input.Synced sync) {
             entry.setSync(new SyncChange(Facts.toAvro(sync.kind()), sync.whole()));
         } else if (input instanceof Input.Freshness freshness) {
@@ -40,7 +40,11 @@ public final class Inputs {
         Boolean fresh = entry.getFresh();
         if (change != null) {
             return Optional.of(new Input.Changed(
-                    at, change.getName(), Facts.fromAvro(change.getBefore()), Facts.fromAvro(change.getAfter())));
+                    at,
+                    change.getName(),
+                    Facts.fromAvro(change.getBefore()),
+                    Facts.fromAvro(change.getAfter()),
+                    change.getLate()));
         } else if (sync != null) {
             return Optional.of(new Input.Synced(at, Facts.kind(sync.getKind()), sync.getWhole()));
         } else if (result != null) {

@@ -101,7 +101,7 @@ class AuditTest {
                         .setSet(new SetState(1L, "v1", 10, "", false, false))
                         .build(),
                 0L);
-        add(entry -> entry.setChange(new ObjectChange("set", set, null)));
+        add(entry -> entry.setChange(new ObjectChange("set", set, null, false)));
 
         assertThat(events).extracting(Event::text).containsExactly("set was deleted, which no command asked for");
     }
@@ -204,7 +204,7 @@ class AuditTest {
     }
 
     private void move(ServerPhase from, ServerPhase to) {
-        add(entry -> entry.setChange(new ObjectChange("server", server(from), server(to))));
+        add(entry -> entry.setChange(new ObjectChange("server", server(from), server(to), false)));
     }
 
     private static KnownObject server(ServerPhase phase) {

@@ -42,6 +42,23 @@ class LedgerTest {
     }
 
     @Test
+    void whatASnapshotRevealsIsNeitherABootTimeNorARecentTake() {
+        admit(change("a", 1, Stage.BOOTING));
+
+        admit(new Sighting(
+                60_000, Kind.SERVER, change("a", 2, Stage.ALLOCATED).item(), new Sighting.Snapshot(2, 0, 1)));
+
+        var history = changes.stream()
+                .reduce(Summary.EMPTY, Summary::fold, (a, b) -> b)
+                .view()
+                .revision("r")
+                .history();
+        assertThat(history.bootMillis()).isZero();
+        assertThat(history.taken().spans()).isEmpty();
+        assertThat(history.lastUpAt()).isEqualTo(60_000);
+    }
+
+    @Test
     void aDeletedServerIsNotBroughtBackByALateEvent() {
         admit(change("a", 2, null), change("a", 1, Stage.READY), change("a", 2, Stage.READY));
 

@@ -29,7 +29,7 @@ final class NodeSimulation {
         group = world.cluster().aws().createGroup(NodeManifest.GROUP);
         rollouts = SimNodeRollout.storeIn(world.cluster());
         referee = new NodeReferee(world, rollouts, group);
-        fleets.referee().spending().lengthenBootsBy(new Slowness(world, fleets.kafka())::millis);
+        fleets.referee().spending().lengthenBootsBy(new Slowness(world)::millis);
         topics = new NodeTopics(fleets, referee);
         new NodeIngest(world, rollouts, fleets.ingest(), referee);
         actuators.add(new NodeActuator(world, rollouts, topics, referee));
