@@ -6,7 +6,7 @@ import dev.rollstream.orchestrator.view.View;
 /**
  * The spans of time over which servers are judged.
  *
- * @param bootMillis how long a server of the revision takes to get Ready
+ * @param bootMillis how long a server of the revision takes to get Ready, or 0 while that is not known
  */
 record Pace(long bootMillis, long minReadyMillis) {
     private static final long UNMEASURED_BOOT_MILLIS = 60_000;
@@ -24,21 +24,25 @@ record Pace(long bootMillis, long minReadyMillis) {
                     .orElse(0);
         }
         FleetSpec spec = view.spec();
-        return new Pace(boot == 0 ? UNMEASURED_BOOT_MILLIS : boot, spec == null ? 0 : spec.minReadyMillis());
+        return new Pace(boot, spec == null ? 0 : spec.minReadyMillis());
     }
 
-    /** From a player taking a server until its replacement counts. */
+    /** From a player taking a server until its replacement counts. Ready servers are spent on this, so it is no guess. */
     long refillMillis() {
         return REACTION_MILLIS + bootMillis + minReadyMillis;
     }
 
     /** A server that boots for longer is taken to be stuck. */
     long patienceMillis() {
-        return Math.max(LEAST_PATIENCE_MILLIS, 2 * bootMillis);
+        return Math.max(LEAST_PATIENCE_MILLIS, 2 * bootOrGuess());
     }
 
     /** How long a crash counts against a revision: long enough to span the turns of a crash loop. */
     long grudgeMillis() {
-        return Math.max(LEAST_GRUDGE_MILLIS, 3 * bootMillis);
+        return Math.max(LEAST_GRUDGE_MILLIS, 3 * bootOrGuess());
+    }
+
+    private long bootOrGuess() {
+        return bootMillis == 0 ? UNMEASURED_BOOT_MILLIS : bootMillis;
     }
 }
