@@ -34,7 +34,8 @@
     <avro.version>1.12.2</avro.version>
     <aws.version>2.59.7</aws.version>
     <fabric8.version>8.0.0</fabric8.version>
-    <kafka.version>4.4.0</kafka.version>
+    <!-- In 4.3.0 to 4.4.0 a broker that is killed in a commit can leave the transaction open for ever (KAFKA-20734). -->
+    <kafka.version>4.2.2</kafka.version>
   </properties>
 
   <dependencyManagement>

@@ -72,7 +72,7 @@ class JournalTopicTest {
         assertThat(all.at("/result").textValue()).isEqualTo("same");
         assertThat(all.at("/total/entries").intValue()).isEqualTo(journal.size());
         assertThat(json(Journals.readFrom(file, "replay", "-o", "json"))).isEqualTo(all);
-        JsonNode audit = json(run("audit", "game", "-o", "json"));
+        JsonNode audit = json(run("audit", "fleetrollout/game", "-o", "json"));
         assertThat(audit.at("/unreadable").intValue())
                 .as("the garbage of one partition")
                 .isEqualTo(3);

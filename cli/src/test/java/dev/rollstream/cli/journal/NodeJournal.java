@@ -80,7 +80,7 @@ public final class NodeJournal {
     }
 
     void edit(long generation, boolean paused) {
-        var recorded = new RecordedNodeStatus(START, 0L, START, true, true, false, 0);
+        var recorded = new RecordedNodeStatus(START, 0L, START, true, true, true, 0);
         var state = new ObjectState();
         state.setNodeRollout(new NodeRolloutState(
                 generation,

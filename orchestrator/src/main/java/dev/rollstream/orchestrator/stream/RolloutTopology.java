@@ -62,7 +62,6 @@ public final class RolloutTopology {
     }
 
     /** A pulse's key names its partition. */
-    @SuppressWarnings("removal") // The interface's one abstract method is the deprecated one.
     private static StreamPartitioner<String, byte[]> pulsePartitioner() {
         return (topic, key, value, partitions) ->
                 RolloutKey.parse(key).map(pulse -> Set.of(Integer.parseInt(pulse.name())));
