@@ -123,6 +123,10 @@ public final class Decider {
             return;
         }
         follow(Planner.windDown(census, spec), census);
+        if (spec == null && summary.fresh()) {
+            // An ingest that started after the last server went knows nothing of this key unless it is asked.
+            steps.add(new Step(Action.Task.RESEND_SNAPSHOTS, "the rollout is gone, and its servers may be too"));
+        }
         if (empty && spec != null && spec.claimed() && summary.fresh()) {
             steps.add(new Step(Action.Task.RELEASE, "the rollout has been deleted, and nothing of it is left"));
         }

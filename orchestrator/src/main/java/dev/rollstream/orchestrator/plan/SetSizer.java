@@ -47,7 +47,10 @@ final class SetSizer {
         int mustLeave = Math.max(0, aim.mustLeaveReady() - stable.refilling());
         int unshed = size(stable, idle, null, mustLeave, aim.why());
         boolean blocksTarget = situation.target().pods().placed() < Math.max(1, aim.newIdle());
-        if (unshed > (blocksTarget ? 0 : situation.budget().unavailable())) {
+        if (unshed > 0 && aim.newIdle() == 0 && stable.form().crashed() > 0) {
+            // Its booting servers are never stuck, only always new, and the surplus leaves the target no room to start.
+            steps.close(stable.open(), "it must lose " + unshed + " servers, and its own keep crashing");
+        } else if (unshed > (blocksTarget ? 0 : situation.budget().unavailable())) {
             closeIfStuck(stable, unshed);
         }
     }

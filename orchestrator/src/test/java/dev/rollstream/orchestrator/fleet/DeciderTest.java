@@ -50,6 +50,39 @@ class DeciderTest {
         assertThat(shrinks()).isEmpty();
     }
 
+    @Test
+    void aRolloutThatIsGoneAsksWhetherItsServersAreToo() {
+        servingEightOfOld();
+
+        change(summary.view().spec(), null);
+
+        assertThat(actions()).contains(Action.Task.RESEND_SNAPSHOTS);
+    }
+
+    @Test
+    void aCrashingStableSetWhoseSurplusKeepsTheTargetFromStartingIsClosed() {
+        servingEightOfOld();
+        change(summary.view().sets().get(0), new ServerSet("new-set", "new-set", 2, "new", 0, "", false, false));
+        ServerSet old = summary.view().sets().get(1);
+        change(old, new ServerSet(old.uid(), old.name(), 2, "old", 11, "", false, false));
+        for (int server = 0; server < 4; server++) {
+            change(null, new Server("old", Stage.BOOTING, "old-set", false, false, false, NOW));
+        }
+        assertThat(actions()).noneMatch(Action.Close.class::isInstance);
+
+        change(
+                new Server("old", Stage.READY, "old-set", false, false, false, 1),
+                new Server("old", Stage.FAILED, "old-set", false, false, false, 1));
+
+        assertThat(actions()).contains(new Action.Close(new Action.SetId("old-set", "old-set")));
+    }
+
+    private List<Action> actions() {
+        return Decider.decide(summary, NOW).instructions().stream()
+                .map(instruction -> instruction.step().action())
+                .toList();
+    }
+
     private void servingEightOfOld() {
         Kind.ESSENTIAL.forEach(kind -> summary = summary.fold(new Input.Synced(NOW, kind, true)));
         summary = summary.fold(new Input.Freshness(NOW, true));
@@ -82,8 +115,7 @@ class DeciderTest {
     }
 
     private List<Action.Shrink> shrinks() {
-        return Decider.decide(summary, NOW).instructions().stream()
-                .map(instruction -> instruction.step().action())
+        return actions().stream()
                 .filter(Action.Shrink.class::isInstance)
                 .map(Action.Shrink.class::cast)
                 .toList();
