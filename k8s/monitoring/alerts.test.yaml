@@ -90,6 +90,7 @@ tests:
             exp_annotations:
               summary: eu/low has under half of its floor Ready
               description: Servers start more slowly than players take them. Check the cluster's room, or raise the buffer.
+              runbook_url: docs/when-things-go-wrong.md#rollstreambufferlow
 
   - name: a phase alerts once, however many orchestrators report it
     interval: 1m

@@ -6,6 +6,7 @@ import dev.rollstream.cli.Rollstream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -49,6 +50,18 @@ class ManualTest {
                 .isNotEmpty()
                 .containsExactlyInAnyOrderElementsOf(
                         found("- alert: (\\w+)", alerts).toList());
+    }
+
+    /** {@code LinksTest} follows the links. */
+    @Test
+    void everyAlertLinksToItsOwnSection() throws IOException {
+        String alerts = Files.readString(ManualPage.ROOT.resolve("k8s/monitoring/alerts.yaml"));
+
+        assertThat(found("(?m)^ {10}runbook_url: (.*)", alerts))
+                .isNotEmpty()
+                .containsExactlyElementsOf(found("- alert: (\\w+)", alerts)
+                        .map(name -> "docs/when-things-go-wrong.md#" + name.toLowerCase(Locale.ROOT))
+                        .toList());
     }
 
     @Test
