@@ -10,7 +10,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: actuator
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 spec:
   podSelector:
     matchLabels:
@@ -32,7 +32,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: ingest
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 spec:
   podSelector:
     matchLabels:
@@ -62,7 +62,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: orchestrator
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 spec:
   podSelector:
     matchLabels:
@@ -84,7 +84,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: actuator
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
@@ -103,7 +103,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: ingest
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
@@ -122,7 +122,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: orchestrator
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
@@ -141,7 +141,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: actuator
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 automountServiceAccountToken: false
 ---
 apiVersion: v1
@@ -153,7 +153,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: ingest
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 automountServiceAccountToken: false
 ---
 apiVersion: v1
@@ -165,7 +165,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: orchestrator
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 automountServiceAccountToken: false
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -176,7 +176,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: node-groups
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 rules:
   - {apiGroups: [rollstream.dev], resources: [autoscalinggroups], verbs: [roll]}
   - {apiGroups: [rollstream.dev], resources: [nodeselectors], verbs: [roll]}
@@ -189,10 +189,12 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: operator
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 rules:
   - {apiGroups: [rollstream.dev], resources: [fleetrollouts, noderollouts], verbs: [get, list, watch, patch]}
   - {apiGroups: [apps], resources: [controllerrevisions], verbs: [get, list]}
+  - {apiGroups: [agones.dev], resources: [fleets, gameserversets, gameservers], verbs: [get, list, watch]}
+  - {apiGroups: ["", events.k8s.io], resources: [events], verbs: [get, list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -294,7 +296,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: node-groups
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rollstream-node-groups-rollstream-system}
 subjects:
   - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:serviceaccounts:rollstream-system"}
@@ -310,7 +312,7 @@ metadata:
   name: rollstream-actuator
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rollstream-actuator}
 subjects:
-  - {kind: ServiceAccount, name: rollstream-actuator, namespace: "rollstream-system"}
+  - {kind: ServiceAccount, name: "rollstream-actuator", namespace: "rollstream-system"}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -323,7 +325,7 @@ metadata:
   name: rollstream-actuator-nodes
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rollstream-actuator-nodes}
 subjects:
-  - {kind: ServiceAccount, name: rollstream-actuator, namespace: "rollstream-system"}
+  - {kind: ServiceAccount, name: "rollstream-actuator", namespace: "rollstream-system"}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -336,7 +338,7 @@ metadata:
   name: rollstream-ingest
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rollstream-ingest}
 subjects:
-  - {kind: ServiceAccount, name: rollstream-ingest, namespace: "rollstream-system"}
+  - {kind: ServiceAccount, name: "rollstream-ingest", namespace: "rollstream-system"}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -349,7 +351,7 @@ metadata:
   name: rollstream-ingest-nodes
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rollstream-ingest-nodes}
 subjects:
-  - {kind: ServiceAccount, name: rollstream-ingest, namespace: "rollstream-system"}
+  - {kind: ServiceAccount, name: "rollstream-ingest", namespace: "rollstream-system"}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -362,7 +364,7 @@ metadata:
   name: rollstream-actuator-identity
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rollstream-actuator-identity}
 subjects:
-  - {kind: ServiceAccount, name: rollstream-actuator, namespace: "rollstream-system"}
+  - {kind: ServiceAccount, name: "rollstream-actuator", namespace: "rollstream-system"}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -375,7 +377,7 @@ metadata:
   name: rollstream-ingest-identity
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rollstream-ingest-identity}
 subjects:
-  - {kind: ServiceAccount, name: rollstream-ingest, namespace: "rollstream-system"}
+  - {kind: ServiceAccount, name: "rollstream-ingest", namespace: "rollstream-system"}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -431,7 +433,7 @@ metadata:
   namespace: rollstream-system
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rollstream-ingest-lease}
 subjects:
-  - {kind: ServiceAccount, name: rollstream-ingest, namespace: "rollstream-system"}
+  - {kind: ServiceAccount, name: "rollstream-ingest", namespace: "rollstream-system"}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -445,7 +447,7 @@ metadata:
   namespace: rollstream-system
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rollstream-actuator-lease}
 subjects:
-  - {kind: ServiceAccount, name: rollstream-actuator, namespace: "rollstream-system"}
+  - {kind: ServiceAccount, name: "rollstream-actuator", namespace: "rollstream-system"}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -459,7 +461,7 @@ metadata:
   namespace: default
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rollstream-actuator-control}
 subjects:
-  - {kind: ServiceAccount, name: rollstream-actuator, namespace: "rollstream-system"}
+  - {kind: ServiceAccount, name: "rollstream-actuator", namespace: "rollstream-system"}
 ---
 apiVersion: v1
 kind: Service
@@ -470,7 +472,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: orchestrator
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 spec:
   publishNotReadyAddresses: true
   selector:
@@ -489,7 +491,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: actuator
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 spec:
   replicas: 2
   minReadySeconds: 10
@@ -506,12 +508,12 @@ spec:
         app.kubernetes.io/name: rollstream
         app.kubernetes.io/instance: "rollstream"
         app.kubernetes.io/component: actuator
-        app.kubernetes.io/version: "0.1.0"
+        app.kubernetes.io/version: 0.1.0
       annotations:
         prometheus.io/port: "8470"
         prometheus.io/scrape: "true"
     spec:
-      serviceAccountName: rollstream-actuator
+      serviceAccountName: "rollstream-actuator"
       automountServiceAccountToken: true
       enableServiceLinks: false
       securityContext:
@@ -607,7 +609,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: ingest
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 spec:
   replicas: 2
   minReadySeconds: 10
@@ -624,12 +626,12 @@ spec:
         app.kubernetes.io/name: rollstream
         app.kubernetes.io/instance: "rollstream"
         app.kubernetes.io/component: ingest
-        app.kubernetes.io/version: "0.1.0"
+        app.kubernetes.io/version: 0.1.0
       annotations:
         prometheus.io/port: "8470"
         prometheus.io/scrape: "true"
     spec:
-      serviceAccountName: rollstream-ingest
+      serviceAccountName: "rollstream-ingest"
       automountServiceAccountToken: true
       enableServiceLinks: false
       securityContext:
@@ -726,7 +728,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: orchestrator
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 spec:
   replicas: 2
   minReadySeconds: 10
@@ -743,12 +745,12 @@ spec:
         app.kubernetes.io/name: rollstream
         app.kubernetes.io/instance: "rollstream"
         app.kubernetes.io/component: orchestrator
-        app.kubernetes.io/version: "0.1.0"
+        app.kubernetes.io/version: 0.1.0
       annotations:
         prometheus.io/port: "8470"
         prometheus.io/scrape: "true"
     spec:
-      serviceAccountName: rollstream-orchestrator
+      serviceAccountName: "rollstream-orchestrator"
       automountServiceAccountToken: false
       enableServiceLinks: false
       securityContext:
@@ -847,7 +849,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: node-groups
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -920,7 +922,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: edits
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -963,7 +965,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: orders
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -1004,7 +1006,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: keep-orders
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -1044,7 +1046,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: sets
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -1076,7 +1078,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: depth
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -1100,7 +1102,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: node-groups
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 spec:
   policyName: rollstream-node-groups
   validationActions: [Deny]
@@ -1113,7 +1115,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: edits
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 spec:
   policyName: rollstream-edits
   validationActions: [Deny]
@@ -1126,7 +1128,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: orders
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 spec:
   policyName: rollstream-orders
   validationActions: [Deny]
@@ -1139,7 +1141,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: keep-orders
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 spec:
   policyName: rollstream-keep-orders
   validationActions: [Deny]
@@ -1152,7 +1154,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: sets
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 spec:
   policyName: rollstream-sets
   validationActions: [Deny]
@@ -1165,7 +1167,7 @@ metadata:
     app.kubernetes.io/name: rollstream
     app.kubernetes.io/instance: "rollstream"
     app.kubernetes.io/component: depth
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: 0.1.0
 spec:
   policyName: rollstream-depth
   validationActions: [Deny]

@@ -2,14 +2,21 @@
 
 # The one image that runs every command.
 image:
-  # No image is published. Build the Dockerfile, push it, and name it here.
+  # No image is published. Build it, push it, and name it here with no tag.
   repository: rollstream
-  # Empty means the chart's appVersion.
+  # Empty means the chart's appVersion, or no tag if there is a digest.
   tag: ""
+  # Such as sha256:0f3a..., which pins the image whatever its tag.
+  digest: ""
   # As in a container.
   pullPolicy: IfNotPresent
   # The names of the Secrets to pull it with.
   pullSecrets: []
+
+# What every object's name begins with. Empty means the release's name, with "-rollstream" unless it has that word.
+fullnameOverride: ""
+# More labels for every object and pod. They are in no selector, so an upgrade can change them.
+commonLabels: {}
 
 # The cluster's name in Kafka's keys. Clusters that share topics each need their own.
 cluster: default
@@ -93,6 +100,10 @@ defaults:
   envSecrets: []
   # A Secret whose keys become files in /etc/rollstream, such as a trust store.
   filesSecret: ""
+  # More volumes, as in a pod.
+  extraVolumes: []
+  # Where they go, as in a container.
+  extraVolumeMounts: []
   # More variables, as in a container.
   env: []
   # More flags for the command.
@@ -101,13 +112,17 @@ defaults:
   resources:
     requests: {cpu: 250m, memory: 1Gi}
     limits: {memory: 1Gi}
-  # For IRSA: `eks.amazonaws.com/role-arn`.
+  # A ServiceAccount that exists in the release's namespace. The chart then makes none, and gives that one the roles.
+  # Services that share one have each other's rights, so name one for each.
+  serviceAccountName: ""
+  # For a ServiceAccount that the chart makes. For IRSA: `eks.amazonaws.com/role-arn`.
   serviceAccountAnnotations: {}
   # More annotations for the pods.
   podAnnotations: {}
   # More labels for the pods.
   podLabels: {}
-  # As in a pod. The fields that the restricted Pod Security level asks for are always set.
+  # As in a pod. The fields that the restricted Pod Security level asks for are always set. On OpenShift, which chooses
+  # the user itself, make it null.
   podSecurityContext: {runAsUser: 10001, runAsGroup: 10001, fsGroup: 10001}
   # As in a pod.
   priorityClassName: ""
@@ -168,7 +183,8 @@ standalone:
     # Empty means the cluster's default.
     storageClassName: ""
 
-# Users, groups or ServiceAccounts that may pause, resume, promote, abort, undo and close, as in a RoleBinding's subjects.
+# Users, groups or ServiceAccounts that may pause, resume, promote, abort, undo and close, and read Events and
+# GameServers, as in a RoleBinding's subjects.
 operators: []
 
 # The policies that enforce nodeGroups and nodeSelectors, keep operators to orders, check the name on an order, keep a replace from
@@ -190,3 +206,17 @@ podMonitor:
   enabled: false
   # The labels by which your Prometheus selects it.
   labels: {}
+
+# The alerts of k8s/monitoring/alerts.yaml, for the Prometheus Operator.
+prometheusRule:
+  # Makes a PrometheusRule of them.
+  enabled: false
+  # The labels by which your Prometheus selects it.
+  labels: {}
+  # Where your people read docs/when-things-go-wrong.md, such as in your copy of the repository. Each alert's runbook_url
+  # is this with its section. Empty leaves them as paths.
+  runbookUrl: ""
+  # More labels for every alert, by which Alertmanager can route it.
+  alertLabels: {}
+  # The alerts to leave out, such as RollstreamServiceDown in a read-only trial.
+  without: []

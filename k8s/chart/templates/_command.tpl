@@ -26,7 +26,7 @@
 {{- if include "rollstream.sourceVolumes" . }}
   {{- $args = append $args "--sources=/etc/rollstream-sources/config/sources.yaml" }}
 {{- end }}
-{{- toYaml (concat $args .settings.extraArgs) }}
+{{- toYaml (concat $args (.settings.extraArgs | default list)) }}
 {{- end }}
 
 {{- define "rollstream.env" -}}
@@ -38,9 +38,9 @@
   {{- $_ := set $env "ROLLSTREAM_CLUSTER" $values.cluster }}
 {{- end }}
 {{- if ne .component "orchestrator" }}
-  {{- $_ := set $env "AWS_REGION" $values.aws.region }}
+  {{- $_ := set $env "AWS_REGION" ($values.aws).region }}
 {{- end }}
-{{- $_ := set $env "ROLLSTREAM_PARTITIONS" (default "" $kafka.partitions) }}
+{{- $_ := set $env "ROLLSTREAM_PARTITIONS" $kafka.partitions }}
 {{- $_ = set $env "ROLLSTREAM_EVENT_RETENTION" $kafka.eventRetention }}
 {{- $_ = set $env "ROLLSTREAM_JOURNAL_RETENTION" $kafka.journalRetention }}
 {{- if include "rollstream.notificationVolumes" . }}
@@ -56,7 +56,7 @@
   {{- $_ := set $env "ROLLSTREAM_BOOTSTRAP_SERVERS" $kafka.bootstrapServers }}
   {{- $_ = set $env "ROLLSTREAM_SCHEMA_REGISTRY_URL" $values.schemaRegistry.url }}
   {{- $_ = set $env "ROLLSTREAM_TOPIC_PREFIX" $kafka.topicPrefix }}
-  {{- $_ = set $env "ROLLSTREAM_REPLICATION_FACTOR" (default "" $kafka.replicationFactor) }}
+  {{- $_ = set $env "ROLLSTREAM_REPLICATION_FACTOR" $kafka.replicationFactor }}
   {{- range $property, $value := $kafka.properties }}
     {{- $_ := set $env (print "ROLLSTREAM_KAFKA_" ($property | replace "_" "__" | replace "-" "___" | replace "." "_" | upper)) $value }}
   {{- end }}
@@ -64,13 +64,12 @@
 - name: POD_NAME
   valueFrom: {fieldRef: {fieldPath: metadata.name}}
 {{- range $name, $value := $env }}
-{{- /* JSON, since Helm prints a large number with an exponent. */}}
-{{- with kindIs "string" $value | ternary $value (toJson $value) }}
+{{- with include "rollstream.text" $value }}
 - name: {{ $name }}
   value: {{ quote . }}
 {{- end }}
 {{- end }}
 {{- with .settings.env }}
-{{ toYaml . }}
+{{ include "rollstream.withTextValues" . }}
 {{- end }}
 {{- end }}

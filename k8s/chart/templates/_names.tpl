@@ -1,6 +1,7 @@
 {{/* Short enough for a StatefulSet's revision label, once "-orchestrator" is added. */}}
 {{- define "rollstream.fullname" -}}
-{{- contains "rollstream" .Release.Name | ternary .Release.Name (printf "%s-rollstream" .Release.Name) | trunc 39 | trimSuffix "-" -}}
+{{- $usual := contains "rollstream" .Release.Name | ternary .Release.Name (printf "%s-rollstream" .Release.Name) }}
+{{- .Values.fullnameOverride | default $usual | trunc 39 | trimSuffix "-" -}}
 {{- end }}
 
 {{/* The templates below take a dict of "root" and "component". */}}
@@ -14,9 +15,24 @@ app.kubernetes.io/instance: {{ .root.Release.Name | quote }}
 app.kubernetes.io/component: {{ .component }}
 {{- end }}
 
+{{/* The dict may also have "labels", which win over the common ones. */}}
 {{- define "rollstream.labels" -}}
-{{ include "rollstream.selector" . }}
-app.kubernetes.io/version: {{ .root.Chart.AppVersion | quote }}
+{{- $selector := include "rollstream.selector" . }}
+{{- $others := dict "app.kubernetes.io/version" .root.Chart.AppVersion }}
+{{- range list .root.Values.commonLabels .labels }}
+  {{- range $key, $value := . }}
+    {{- if hasKey (fromYaml $selector) $key }}
+      {{- fail (printf "the chart selects its pods by the label %s, so take that out of your labels" $key) }}
+    {{- end }}
+    {{- $_ := set $others $key $value }}
+  {{- end }}
+{{- end }}
+{{- $selector }}
+{{ include "rollstream.texts" $others }}
+{{- end }}
+
+{{- define "rollstream.account" -}}
+{{- (include "rollstream.workloads" .root | fromYaml | dig .component "serviceAccountName" "") | default (include "rollstream.name" .) }}
 {{- end }}
 
 {{- define "rollstream.metadata" -}}
@@ -26,7 +42,7 @@ labels:
   {{- include "rollstream.labels" . | nindent 2 }}
 {{- end }}
 
-{{/* The workloads of this release, as YAML: each one's name, and its settings laid over the defaults. */}}
+{{/* The workloads of this release, as YAML: each one's name, and its settings laid over the defaults. A null replaces one too. */}}
 {{- define "rollstream.workloads" -}}
 {{- $workloads := dict }}
 {{- range .Values.standalone.enabled | ternary (list "standalone") (list "ingest" "orchestrator" "actuator") }}

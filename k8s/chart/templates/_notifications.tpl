@@ -1,7 +1,7 @@
 {{/* The file of receivers. A Secret's name becomes the path at which it is mounted. */}}
 {{- define "rollstream.notifications" -}}
 {{- $receivers := dict }}
-{{- range $name, $receiver := .Values.notifications.receivers }}
+{{- range $name, $receiver := (.Values.notifications).receivers }}
   {{- $directory := dict "secretDirectory" (print "/etc/rollstream-notifications/secrets/" $name) }}
   {{- $_ := set $receivers $name (merge $directory (omit $receiver "secret")) }}
 {{- end }}
@@ -10,7 +10,7 @@
 
 {{/* The volumes that hold them and where they go, from a dict of "root" and "component". Only the orchestrator has any. */}}
 {{- define "rollstream.notificationVolumes" -}}
-{{- $receivers := .root.Values.notifications.receivers }}
+{{- $receivers := (.root.Values.notifications).receivers }}
 {{- if and (has .component (list "orchestrator" "standalone")) $receivers }}
 {{- $names := keys $receivers | sortAlpha -}}
 mounts:

@@ -8,31 +8,34 @@
 {{- if $notifications }}
   {{- $_ := set $checksum "checksum/notifications" (include "rollstream.notifications" .root | sha256sum) }}
 {{- end }}
-{{- $scrape := $values.podMonitor.enabled | ternary dict (dict "prometheus.io/scrape" "true" "prometheus.io/port" "8470") -}}
+{{- $scrape := empty ($values.podMonitor).enabled | ternary (dict "prometheus.io/scrape" "true" "prometheus.io/port" "8470") dict -}}
 metadata:
   labels:
-    {{- include "rollstream.labels" . | nindent 4 }}
-    {{- with .settings.podLabels }}
-    {{- toYaml . | nindent 4 }}
-    {{- end }}
-  {{- with merge dict .settings.podAnnotations $scrape $checksum }}
+    {{- include "rollstream.labels" (dict "root" .root "component" .component "labels" .settings.podLabels) | nindent 4 }}
+  {{- with merge (include "rollstream.texts" .settings.podAnnotations | fromYaml) $scrape $checksum }}
   annotations:
     {{- toYaml . | nindent 4 }}
   {{- end }}
 spec:
-  serviceAccountName: {{ include "rollstream.name" . }}
+  serviceAccountName: {{ include "rollstream.account" . | quote }}
   automountServiceAccountToken: {{ ne .component "orchestrator" }}
   {{- /* A Service named rollstream-kafka would set ROLLSTREAM_KAFKA_PORT, which reads as a client property. */}}
   enableServiceLinks: false
   securityContext:
-    {{- toYaml (merge (dict "runAsNonRoot" true "seccompProfile" (dict "type" "RuntimeDefault")) .settings.podSecurityContext) | nindent 4 }}
-  {{- with $values.image.pullSecrets }}
+    {{- toYaml (merge (dict "runAsNonRoot" true "seccompProfile" (dict "type" "RuntimeDefault")) (.settings.podSecurityContext | default dict)) | nindent 4 }}
+  {{- with include "rollstream.pullSecrets" .root }}
   imagePullSecrets:
-    {{- range . }}
-    - name: {{ quote . }}
-    {{- end }}
+    {{- . | nindent 4 }}
   {{- end }}
-  {{- range $field := list "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
+  {{- with .settings.nodeSelector }}
+  nodeSelector:
+    {{- include "rollstream.texts" . | nindent 4 }}
+  {{- end }}
+  {{- with .settings.tolerations }}
+  tolerations:
+  {{- include "rollstream.withTextValues" . | nindent 2 }}
+  {{- end }}
+  {{- range $field := list "priorityClassName" "affinity" }}
   {{- with index $.settings $field }}
   {{- toYaml (dict $field .) | nindent 2 }}
   {{- end }}
@@ -48,7 +51,7 @@ spec:
     {{- end }}
   containers:
     - name: {{ .component }}
-      image: {{ printf "%s:%s" $values.image.repository (default .root.Chart.AppVersion $values.image.tag) | quote }}
+      image: {{ include "rollstream.image" .root | quote }}
       imagePullPolicy: {{ $values.image.pullPolicy }}
       args:
         {{- include "rollstream.args" . | nindent 8 }}
@@ -76,7 +79,7 @@ spec:
         periodSeconds: 5
         timeoutSeconds: 5
       resources:
-        {{- toYaml .settings.resources | nindent 8 }}
+        {{- toYaml (.settings.resources | default dict) | nindent 8 }}
       securityContext:
         allowPrivilegeEscalation: false
         readOnlyRootFilesystem: true
@@ -91,7 +94,7 @@ spec:
         {{- if .settings.filesSecret }}
         - {name: files, mountPath: /etc/rollstream, readOnly: true}
         {{- end }}
-        {{- with concat ($sources.mounts | default list) ($notifications.mounts | default list) }}
+        {{- with concat ($sources.mounts | default list) ($notifications.mounts | default list) (.settings.extraVolumeMounts | default list) }}
         {{- toYaml . | nindent 8 }}
         {{- end }}
   volumes:
@@ -102,7 +105,24 @@ spec:
     {{- with .settings.filesSecret }}
     - {name: files, secret: {secretName: {{ quote . }}}}
     {{- end }}
-    {{- with concat ($sources.volumes | default list) ($notifications.volumes | default list) }}
+    {{- with concat ($sources.volumes | default list) ($notifications.volumes | default list) (.settings.extraVolumes | default list) }}
     {{- toYaml . | nindent 4 }}
     {{- end }}
+{{- end }}
+
+{{/* Says so before an upgrade has changed anything. It takes the same dict. */}}
+{{- define "rollstream.checkVolumes" -}}
+{{- $pod := (include "rollstream.pod" . | fromYaml).spec }}
+{{- $names := (.settings.persistence).enabled | default false | ternary (list "data") list }}
+{{- range $pod.volumes }}
+  {{- if has .name $names }}
+    {{- fail (printf "%s already has a volume named %s: give the one in extraVolumes another name" $.component .name) }}
+  {{- end }}
+  {{- $names = append $names .name }}
+{{- end }}
+{{- range .settings.extraVolumeMounts }}
+  {{- if not (has .name $names) }}
+    {{- fail (printf "%s has no volume named %s for extraVolumeMounts: add it to extraVolumes" $.component .name) }}
+  {{- end }}
+{{- end }}
 {{- end }}

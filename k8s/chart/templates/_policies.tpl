@@ -202,7 +202,7 @@ webhook adds for the game's ServiceAccount, such as a token and its variables, d
 kubelet evict a match.
 */}}
 {{- define "rollstream.policy.fetch-pods" -}}
-{{- $account := include "rollstream.name" (dict "root" . "component" (.Values.standalone.enabled | ternary "standalone" "actuator")) -}}
+{{- $account := include "rollstream.account" (dict "root" . "component" (.Values.standalone.enabled | ternary "standalone" "actuator")) -}}
 matchConstraints:
   resourceRules:
     - {apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE, DELETE]}

@@ -73,5 +73,5 @@ metadata:
   {{- toYaml $metadata | nindent 2 }}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ $kind }}, name: {{ .name }}}
 subjects:
-  - {kind: ServiceAccount, name: {{ include "rollstream.name" $account }}, namespace: {{ quote .root.Release.Namespace }}}
+  - {kind: ServiceAccount, name: {{ include "rollstream.account" $account | quote }}, namespace: {{ quote .root.Release.Namespace }}}
 {{- end }}

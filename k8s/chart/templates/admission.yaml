@@ -1,7 +1,7 @@
 {{- /* What RBAC cannot say: which part of a rollout may be changed, to what, and how a set may be deleted. A read-only trial acts on no rollout. */}}
 {{- if and .Values.admission.enabled (not .Values.standalone.readOnly) }}
 {{- $names := list "node-groups" "edits" "orders" "keep-orders" "sets" "depth" }}
-{{- range $name := .Values.prePull | ternary (append $names "fetch-pods") $names }}
+{{- range $name := empty .Values.prePull | ternary $names (append $names "fetch-pods") }}
 {{- $policy := dict "root" $ "component" $name }}
 ---
 apiVersion: admissionregistration.k8s.io/v1

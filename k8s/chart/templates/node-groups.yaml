@@ -1,11 +1,13 @@
 {{- /* The grants that the policy node-groups asks for. No API serves autoscalinggroups or nodeselectors: RBAC only holds the names. */}}
 {{- if and .Values.admission.enabled .Values.nodeRollouts (not .Values.standalone.readOnly) }}
 {{- $role := dict "root" . "component" "node-groups" }}
-{{- range $namespace := concat (keys .Values.nodeGroups) (keys .Values.nodeSelectors) (list .Release.Namespace) | uniq | sortAlpha }}
+{{- $nodeGroups := .Values.nodeGroups | default dict }}
+{{- $nodeSelectors := .Values.nodeSelectors | default dict }}
+{{- range $namespace := concat (keys $nodeGroups $nodeSelectors) (list .Release.Namespace) | uniq | sortAlpha }}
 {{- /* The release's own namespace has everything, until it is listed in either value. */}}
-{{- $listed := or (hasKey $.Values.nodeGroups $namespace) (hasKey $.Values.nodeSelectors $namespace) }}
-{{- $groups := $listed | ternary (get $.Values.nodeGroups $namespace) (list "*") }}
-{{- $selectors := $listed | ternary (get $.Values.nodeSelectors $namespace) (list "*") }}
+{{- $listed := or (hasKey $nodeGroups $namespace) (hasKey $nodeSelectors $namespace) }}
+{{- $groups := $listed | ternary (get $nodeGroups $namespace) (list "*") }}
+{{- $selectors := $listed | ternary (get $nodeSelectors $namespace) (list "*") }}
 {{- if or $groups $selectors }}
 {{- $name := printf "%s-%s" (include "rollstream.name" $role) $namespace }}
 ---

@@ -9,6 +9,9 @@ metadata:
 rules:
   - {apiGroups: [rollstream.dev], resources: [fleetrollouts, noderollouts], verbs: [get, list, watch, patch]}
   - {apiGroups: [apps], resources: [controllerrevisions], verbs: [get, list]}
+  {{- /* What the runbook sends them to. Not pods, whose specs and logs are every other program's too. */}}
+  - {apiGroups: [agones.dev], resources: [fleets, gameserversets, gameservers], verbs: [get, list, watch]}
+  - {apiGroups: ["", events.k8s.io], resources: [events], verbs: [get, list, watch]}
 {{- if .Values.operators }}
 {{- range .Values.namespaces | default (list "") }}
 ---

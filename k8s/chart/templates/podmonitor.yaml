@@ -1,11 +1,11 @@
-{{- if .Values.podMonitor.enabled }}
+{{- if (.Values.podMonitor).enabled }}
 apiVersion: monitoring.coreos.com/v1
 kind: PodMonitor
 metadata:
   name: {{ include "rollstream.fullname" . }}
   namespace: {{ .Release.Namespace | quote }}
   labels:
-    {{- toYaml (merge (dict "app.kubernetes.io/name" "rollstream") .Values.podMonitor.labels) | nindent 4 }}
+    {{- include "rollstream.labels" (dict "root" . "component" "monitoring" "labels" .Values.podMonitor.labels) | nindent 4 }}
 spec:
   jobLabel: app.kubernetes.io/name
   selector:

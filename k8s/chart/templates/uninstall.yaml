@@ -7,7 +7,7 @@ uninstall of a release whose image cannot run.
 {{- $guard := dict "root" . "component" "uninstall" }}
 {{- $name := include "rollstream.name" $guard }}
 {{- /* A binding reads one namespace. A NodeRollout is in one that has a grant, or had one before this revision. */}}
-{{- $namespaces := concat (keys .Values.nodeGroups) (keys .Values.nodeSelectors) (list .Release.Namespace) }}
+{{- $namespaces := concat (keys (.Values.nodeGroups | default dict) (.Values.nodeSelectors | default dict)) (list .Release.Namespace) }}
 {{- if and (not .Values.namespaces) (.Capabilities.APIVersions.Has "rollstream.dev/v1/NodeRollout") }}
   {{- range (lookup "rollstream.dev/v1" "NodeRollout" "" "").items }}
     {{- $namespaces = append $namespaces .metadata.namespace }}

@@ -2,6 +2,8 @@
 {{- $workload := dict "root" $ "component" $component "settings" $settings }}
 {{- $replicas := eq $component "standalone" | ternary 1 (int $settings.replicas) }}
 {{- $stateful := hasKey $settings "persistence" }}
+{{- include "rollstream.checkVolumes" $workload }}
+{{- if not $settings.serviceAccountName }}
 ---
 apiVersion: v1
 kind: ServiceAccount
@@ -9,9 +11,10 @@ metadata:
   {{- include "rollstream.metadata" $workload | nindent 2 }}
   {{- with $settings.serviceAccountAnnotations }}
   annotations:
-    {{- toYaml . | nindent 4 }}
+    {{- include "rollstream.texts" . | nindent 4 }}
   {{- end }}
 automountServiceAccountToken: false
+{{- end }}
 ---
 apiVersion: apps/v1
 kind: {{ $stateful | ternary "StatefulSet" "Deployment" }}

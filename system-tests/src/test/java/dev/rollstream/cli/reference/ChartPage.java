@@ -46,7 +46,11 @@ final class ChartPage {
                           --set schemaRegistry.url=http://schema-registry.kafka:8081
                         """)
                 .add("## Values")
-                .add("The chart refuses a value that it does not know.");
+                .add("""
+                        The chart refuses a value that it does not know, or that the command would refuse. `null` means none, and is refused where
+                        that has no meaning. A label or a tag such as 1.10 needs quotes, since YAML would drop its last digit. The notes that
+                        Helm prints name the values that have no effect on the release.
+                        """);
         List<List<String>> plain = new ArrayList<>();
         Map<String, List<List<String>>> groups = new LinkedHashMap<>();
         chart.schema.get("properties").forEachEntry((name, field) -> {
@@ -88,7 +92,7 @@ final class ChartPage {
                 List.of(
                         code(path),
                         FieldSchema.type(field),
-                        required ? "required" : rows.isEmpty() ? FieldSchema.value(value) : "",
+                        required && value.isMissingNode() ? "required" : rows.isEmpty() ? FieldSchema.value(value) : "",
                         FieldSchema.limits(field),
                         Page.description(
                                 path,

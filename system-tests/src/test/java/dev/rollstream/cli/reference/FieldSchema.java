@@ -20,7 +20,12 @@ final class FieldSchema {
         } else if (field.path("additionalProperties").isObject()) {
             return "map of " + type(field.get("additionalProperties"));
         } else if (field.path("type").isArray()) {
-            return field.get("type").valueStream().map(JsonNode::asString).collect(Collectors.joining(" or "));
+            return field.get("type")
+                    .valueStream()
+                    .map(JsonNode::asString)
+                    .filter(type -> !type.equals("null"))
+                    .collect(Collectors.joining(" or "))
+                    .replace("array", "list");
         } else if (field.path("format").asString("").equals("date-time")) {
             return "time";
         }

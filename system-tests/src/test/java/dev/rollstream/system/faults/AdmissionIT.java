@@ -7,6 +7,7 @@ import static dev.rollstream.system.faults.Program.WAIT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollstream.cli.Invocation;
+import dev.rollstream.cli.manual.ManualPage;
 import dev.rollstream.kubernetes.Orders;
 import dev.rollstream.schemas.avro.OperatorOrder;
 import dev.rollstream.schemas.avro.OrderVerb;
@@ -15,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -96,6 +98,25 @@ class AdmissionIT {
     @AfterAll
     static void close() {
         plane.close();
+    }
+
+    @Test
+    void anOperatorMayReadWhatTheRunbookSendsThemTo() throws IOException {
+        List<String> looks = Pattern.compile("kubectl ((?:get|events|describe) [^#`)\\n]*)")
+                .matcher(new ManualPage("docs/when-things-go-wrong.md").text())
+                .results()
+                .map(look -> look.group(1).replace("\"$serving\"", "open"))
+                .toList();
+
+        assertThat(looks).anyMatch(look -> look.contains("events")).anyMatch(look -> look.contains("gameservers "));
+        for (String look : looks) {
+            kubectl.run((ANA + " " + look).split(" +"));
+        }
+        for (String more : List.of("delete gameservers", "patch gameserversets", "get pods", "create events")) {
+            assertThat(kubectl.attempt((ANA + " auth can-i " + more).split(" ")).out())
+                    .as(more)
+                    .containsExactly("no");
+        }
     }
 
     @Test

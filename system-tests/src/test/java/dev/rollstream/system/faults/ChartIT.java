@@ -80,6 +80,25 @@ class ChartIT {
     }
 
     @Test
+    void podsAreAdmittedWithTheirOwnNameLabelsVolumesAndAccount() throws IOException {
+        cluster.kubectl.run("--namespace=" + NAMESPACE, "create", "serviceaccount", "ours");
+        cluster.helm(
+                "install",
+                "--set=defaults.envSecrets={kafka},defaults.podSecurityContext=null,defaults.podLabels.version=2",
+                "--set=fullnameOverride=rollouts,commonLabels.team=7,actuator.serviceAccountName=ours",
+                "--set=defaults.extraVolumes[0].name=roots,defaults.extraVolumes[0].configMap.name=roots",
+                "--set=defaults.extraVolumeMounts[0].name=roots,defaults.extraVolumeMounts[0].mountPath=/etc/roots");
+
+        SERVICES.forEach(service -> assertThat(cluster.awaitPods(service, 2)).allSatisfy(pod -> {
+            assertThat(pod.getMetadata().getName()).startsWith("rollouts-" + service);
+            assertThat(pod.getMetadata().getLabels())
+                    .containsEntry("version", "2")
+                    .containsEntry("team", "7");
+        }));
+        assertThat(cluster.grantsOf("ours")).contains("patch gameservers");
+    }
+
+    @Test
     void installYamlIsAdmittedAndCanBeDeleted() throws IOException {
         cluster.kubectl.run("apply", "--filename=../k8s/install.yaml");
         SERVICES.forEach(service -> cluster.awaitPods(service, 2));
