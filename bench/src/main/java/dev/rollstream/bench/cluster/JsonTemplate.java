@@ -3,6 +3,7 @@ package dev.rollstream.bench.cluster;
 import dev.rollstream.bench.estate.BenchServer;
 import dev.rollstream.schemas.avro.ServerPhase;
 import java.util.Locale;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -18,8 +19,11 @@ final class JsonTemplate {
     /** Text and the names of blanks, in turn. */
     private final String[] parts;
 
+    private final JsonNode labels;
+
     JsonTemplate(String resource) {
         ObjectNode object = (ObjectNode) JsonMapper.shared().readTree(JsonTemplate.class.getResourceAsStream(resource));
+        labels = object.at("/metadata/labels");
         JsonNode fields = fieldsOf(object);
         object.withObjectProperty("metadata")
                 .putArray("managedFields")
@@ -31,8 +35,23 @@ final class JsonTemplate {
         parts = BLANK.split(object.toString(), -1);
     }
 
+    /** Which objects have the label of a selector that is `name` or `name=value`. An empty one selects them all. */
+    Predicate<BenchServer> selectedBy(String selector) {
+        String[] term = selector.split("=", 2);
+        if (selector.isEmpty() || !labels.has(term[0]) || term.length == 1) {
+            boolean all = selector.isEmpty() || labels.has(term[0]);
+            return server -> all;
+        }
+        String[] label = BLANK.split(labels.path(term[0]).stringValue(), -1);
+        return server -> fill(label, server, 0).equals(term[1]);
+    }
+
     String fill(BenchServer server, long version) {
-        var json = new StringBuilder(12_000);
+        return fill(parts, server, version);
+    }
+
+    private static String fill(String[] parts, BenchServer server, long version) {
+        var json = new StringBuilder(parts.length * 200);
         for (int part = 0; part < parts.length; part++) {
             json.append(part % 2 == 0 ? parts[part] : value(parts[part], server, version));
         }

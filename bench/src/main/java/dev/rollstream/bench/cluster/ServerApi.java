@@ -3,7 +3,6 @@ package dev.rollstream.bench.cluster;
 import com.sun.net.httpserver.Filter;
 import com.sun.net.httpserver.HttpExchange;
 import dev.rollstream.bench.estate.BenchServer;
-import dev.rollstream.kubernetes.Marks;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -114,32 +113,24 @@ final class ServerApi extends Filter {
 
     private static void listOrWatch(HttpExchange exchange, ServerCollection collection, Map<String, String> query)
             throws IOException, InterruptedException {
+        // A field is selected only by the probe, which matches none.
+        Predicate<BenchServer> selected = query.containsKey("fieldSelector")
+                ? server -> false
+                : collection.selectedBy(query.getOrDefault("labelSelector", ""));
         exchange.sendResponseHeaders(200, 0);
         try (Writer out =
                 new BufferedWriter(new OutputStreamWriter(exchange.getResponseBody(), StandardCharsets.UTF_8))) {
             if (query.containsKey("watch")) {
                 collection.watch(
+                        selected,
                         Long.parseLong(query.getOrDefault("resourceVersion", "0")),
                         Duration.ofSeconds(Long.parseLong(query.getOrDefault("timeoutSeconds", "1800"))),
                         out);
             } else {
                 collection.list(
-                        selection(query),
-                        query.get("continue"),
-                        Integer.parseInt(query.getOrDefault("limit", "1000000")),
-                        out);
+                        selected, query.get("continue"), Integer.parseInt(query.getOrDefault("limit", "1000000")), out);
             }
         }
-    }
-
-    /** Every object has every label that a service asks for. A field is selected only by the probe, which matches none. */
-    private static Predicate<BenchServer> selection(Map<String, String> query) {
-        String labels = query.getOrDefault("labelSelector", "");
-        if (labels.startsWith(Marks.ROLLOUT + "=")) {
-            return server -> labels.equals(Marks.ROLLOUT + "=" + server.fleet());
-        }
-        boolean probe = query.containsKey("fieldSelector");
-        return server -> !probe;
     }
 
     private static Map<String, String> query(HttpExchange exchange) {

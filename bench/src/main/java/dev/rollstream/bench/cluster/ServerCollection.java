@@ -65,6 +65,10 @@ final class ServerCollection {
         return changed;
     }
 
+    Predicate<BenchServer> selectedBy(String labelSelector) {
+        return stencil.selectedBy(labelSelector);
+    }
+
     void list(Predicate<BenchServer> selected, @Nullable String token, int limit, Writer out) throws IOException {
         Listing rest = token == null ? listing(selected) : Objects.requireNonNull(nextPages.get(token));
         int size = Math.min(limit, rest.objects().size());
@@ -87,14 +91,17 @@ final class ServerCollection {
         out.write("]}");
     }
 
-    void watch(long from, Duration timeout, Writer out) throws IOException, InterruptedException {
+    void watch(Predicate<BenchServer> selected, long from, Duration timeout, Writer out)
+            throws IOException, InterruptedException {
         long seen = from;
         long deadline = System.currentTimeMillis() + timeout.toMillis();
         for (long left = timeout.toMillis(); left > 0; left = deadline - System.currentTimeMillis()) {
             out.flush();
             List<Event> events = eventsAfter(seen, Math.min(left, BOOKMARK_MILLIS));
             for (Event event : events) {
-                out.write("{\"type\":\"" + event.type() + "\",\"object\":" + json(event.object()) + "}\n");
+                if (selected.test(event.object().server())) {
+                    out.write("{\"type\":\"" + event.type() + "\",\"object\":" + json(event.object()) + "}\n");
+                }
                 seen = event.object().version();
             }
             if (events.isEmpty()) {
