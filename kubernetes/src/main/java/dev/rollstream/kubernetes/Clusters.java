@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.HttpURLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,8 @@ public final class Clusters {
             config.setHttp2Disable(true);
             return new KubernetesClientBuilder()
                     .withConfig(config)
+                    .withHttpClientBuilderConsumer(http ->
+                            http.addOrReplaceInterceptor(TokenRenewal.NAME, new TokenRenewal(config, Instant.now())))
                     .withKubernetesSerialization(ApiSerialization.forRequests())
                     .build();
         } catch (SetupException e) {
