@@ -1,5 +1,6 @@
 package dev.rollstream.bench;
 
+import dev.rollstream.bench.lab.Collector;
 import dev.rollstream.bench.lab.Lab;
 import dev.rollstream.bench.lab.Report;
 import dev.rollstream.bench.lab.Sizes;
@@ -8,6 +9,7 @@ import dev.rollstream.bench.pipeline.HeapUse;
 import dev.rollstream.bench.pipeline.Idle;
 import dev.rollstream.bench.pipeline.Isolation;
 import dev.rollstream.bench.pipeline.JournalDisk;
+import dev.rollstream.bench.pipeline.Pauses;
 import dev.rollstream.bench.pipeline.Pipeline;
 import dev.rollstream.bench.pipeline.Reaction;
 import dev.rollstream.bench.topology.Growth;
@@ -43,6 +45,7 @@ public final class Bench implements Callable<Integer> {
         REACTION,
         ISOLATION,
         FAILOVER,
+        PAUSES,
         DISK;
 
         @Override
@@ -108,6 +111,13 @@ public final class Bench implements Callable<Integer> {
             case REACTION -> Reaction.run(lab, pipeline(lab), sizes);
             case ISOLATION -> Isolation.run(pipeline(lab), sizes);
             case FAILOVER -> Failover.run(pipeline(lab));
+            case PAUSES -> {
+                List<Double> ours = Pauses.longest(pipeline(lab), sizes);
+                closePipeline();
+                try (var serial = new Pipeline(lab, "serial", sizes, service -> Collector.SERIAL)) {
+                    Pauses.report(ours, Pauses.longest(serial, sizes), sizes);
+                }
+            }
             case DISK -> {
                 closePipeline();
                 JournalDisk.run(lab);
@@ -118,7 +128,7 @@ public final class Bench implements Callable<Integer> {
     /** It takes long to start, so the benchmarks share it. */
     private Pipeline pipeline(Lab lab) throws Exception {
         if (pipeline == null) {
-            pipeline = new Pipeline(lab, sizes);
+            pipeline = new Pipeline(lab, "estate", sizes, Collector::of);
         }
         return pipeline;
     }

@@ -1,6 +1,7 @@
 package dev.rollstream.kubernetes;
 
 import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.Version;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
@@ -9,6 +10,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** A fleet that rollstream manages. {@link Reductions#fleetRollout} reads and checks its spec. */
 @Group("rollstream.dev")
+@Plural("fleetrollouts")
 @Version("v1")
 public final class FleetRollout extends TreeResource {
     private static final long serialVersionUID = 1L;

@@ -1,10 +1,12 @@
 package dev.rollstream.kubernetes;
 
 import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.Version;
 
 /** Agones' GameServer. */
 @Group("agones.dev")
+@Plural("gameservers")
 @Version("v1")
 public final class GameServer extends TreeResource {
     private static final long serialVersionUID = 1L;

@@ -1,11 +1,13 @@
 package dev.rollstream.kubernetes;
 
 import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.Version;
 import tools.jackson.databind.JsonNode;
 
 /** Agones' GameServerSet. */
 @Group("agones.dev")
+@Plural("gameserversets")
 @Version("v1")
 public final class GameServerSet extends TreeResource {
     private static final long serialVersionUID = 1L;

@@ -2,11 +2,13 @@ package dev.rollstream.kubernetes;
 
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.Version;
 import tools.jackson.databind.JsonNode;
 
 /** Karpenter's request for one machine. A cluster need not have this kind. */
 @Group("karpenter.sh")
+@Plural("nodeclaims")
 @Version("v1")
 public final class NodeClaim extends CustomResource<JsonNode, JsonNode> {
     /** The label that Karpenter gives its Nodes. */

@@ -1,12 +1,14 @@
 package dev.rollstream.kubernetes;
 
 import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.Version;
 import java.util.List;
 import java.util.Map;
 
 /** The draining or replacement of some nodes. {@link Reductions#nodeRollout} reads and checks its spec. */
 @Group("rollstream.dev")
+@Plural("noderollouts")
 @Version("v1")
 public final class NodeRollout extends TreeResource {
     private static final long serialVersionUID = 1L;

@@ -46,23 +46,29 @@ public final class Installation implements AutoCloseable {
         return session.settings().orchestratorGroup();
     }
 
-    /** Starts ingest, an orchestrator or an actuator. One that finds a busy broker gives up, and is started again. */
     public Program service(String command, String instance) throws Exception {
+        return service(command, instance, Collector.of(command));
+    }
+
+    /** Starts ingest, an orchestrator or an actuator. One that finds a busy broker gives up, and is started again. */
+    public Program service(String command, String instance, Collector collector, String... flags) throws Exception {
         List<String> arguments = new ArrayList<>(List.of(command, "--http-port=" + Lab.freePort()));
         arguments.addAll(kafkaFlags());
+        arguments.addAll(List.of(flags));
         if (command.equals("orchestrator")) {
             arguments.addAll(List.of("--state-dir=" + stateDirectory(instance), "--instance-id=" + instance));
         }
-        Program program = start(instance, Rollstream.class, arguments);
+        Program program = start(instance, collector, Rollstream.class, arguments);
         for (int attempt = 1; !program.prints("is running") && attempt < ATTEMPTS; attempt++) {
-            program = start(instance, Rollstream.class, arguments);
+            program = start(instance, collector, Rollstream.class, arguments);
         }
         program.requireAlive();
         return program;
     }
 
-    public Program start(String instance, Class<?> main, List<String> arguments) throws IOException {
-        Program program = lab.measured(prefix + instance, List.of(), main, arguments);
+    public Program start(String instance, Collector collector, Class<?> main, List<String> arguments)
+            throws IOException {
+        Program program = lab.measured(prefix + instance, collector, List.of(), main, arguments);
         programs.add(program);
         return program;
     }

@@ -34,6 +34,7 @@ public final class Lab implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(new Thread(this::killAll));
         Program broker = start(
                 "broker",
+                Collector.SERIAL,
                 List.of("-Xmx1g"),
                 Rollstream.class,
                 List.of(
@@ -70,7 +71,8 @@ public final class Lab implements AutoCloseable {
     }
 
     /** With the heap that a service must fit in, unless the flags give another. */
-    public Program measured(String name, List<String> flags, Class<?> main, List<String> arguments) throws IOException {
+    public Program measured(String name, Collector collector, List<String> flags, Class<?> main, List<String> arguments)
+            throws IOException {
         List<String> all = new ArrayList<>(List.of(SERVICE_HEAP));
         // A compiler thread that ended would take its share of the CPU time into the program's.
         all.add("-XX:-UseDynamicNumberOfCompilerThreads");
@@ -79,19 +81,19 @@ public final class Lab implements AutoCloseable {
             all.add("-XX:StartFlightRecording=settings=profile,filename=" + resolve(name + ".jfr"));
             all.addAll(List.of("-Xlog:jfr+startup=off", "-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"));
         }
-        return start(name, all, main, arguments);
+        return start(name, collector, all, main, arguments);
     }
 
     /** It has the launcher's flags, and knows no cluster and no AWS but what is on loopback. */
-    private Program start(String name, List<String> flags, Class<?> main, List<String> arguments) throws IOException {
+    private Program start(String name, Collector collector, List<String> flags, Class<?> main, List<String> arguments)
+            throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Program.jdkTool("java"),
-                "-XX:+UseSerialGC",
-                // Otherwise three full collections in four leave dead objects, which a heap histogram counts.
-                "-XX:MarkSweepAlwaysCompactCount=1",
+                "-Xlog:gc:file=" + resolve(name + ".gc"),
                 "-XX:-UsePerfData",
                 "-XX:+ExitOnOutOfMemoryError",
                 "-Djava.io.tmpdir=" + directory));
+        command.addAll(collector.flags());
         command.addAll(flags);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
         command.addAll(arguments);

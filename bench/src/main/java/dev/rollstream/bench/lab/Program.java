@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 public final class Program implements AutoCloseable {
     private static final Pattern HISTOGRAM_TOTAL = Pattern.compile("Total\\s+\\d+\\s+(\\d+)");
     private static final Pattern PEAK_RESIDENT = Pattern.compile("VmHWM:\\s+(\\d+) kB");
+    private static final Pattern PAUSE = Pattern.compile("Pause (?!Full \\(Heap Inspection).* ([\\d.]+)ms");
     private static final double MIB = 1 << 20;
 
     private final String name;
@@ -68,6 +69,15 @@ public final class Program implements AutoCloseable {
         String histogram = jcmd("GC.class_histogram");
         Files.writeString(log.resolveSibling(name + ".heap"), histogram);
         return number(HISTOGRAM_TOTAL, histogram) / MIB;
+    }
+
+    /** Since its start, and without the collections that {@link #liveHeapMib} asks for. */
+    public double longestPauseMillis() throws IOException {
+        return PAUSE.matcher(Files.readString(log.resolveSibling(name + ".gc")))
+                .results()
+                .mapToDouble(pause -> Double.parseDouble(pause.group(1)))
+                .max()
+                .orElseThrow();
     }
 
     public double peakResidentMib() throws IOException {

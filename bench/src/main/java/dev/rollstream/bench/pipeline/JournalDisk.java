@@ -1,6 +1,7 @@
 package dev.rollstream.bench.pipeline;
 
 import dev.rollstream.bench.lab.Checks;
+import dev.rollstream.bench.lab.Collector;
 import dev.rollstream.bench.lab.Installation;
 import dev.rollstream.bench.lab.Lab;
 import dev.rollstream.bench.lab.Report;
@@ -66,7 +67,9 @@ public final class JournalDisk {
 
             List<String> replay = new ArrayList<>(List.of("replay"));
             replay.addAll(installation.kafkaFlags());
-            installation.start("replay", Rollstream.class, replay).finish();
+            installation
+                    .start("replay", Collector.of("replay"), Rollstream.class, replay)
+                    .finish();
         }
     }
 

@@ -4,6 +4,7 @@ import dev.rollstream.bench.cluster.Cluster;
 import dev.rollstream.bench.estate.BenchFleet;
 import dev.rollstream.bench.estate.BenchManifest;
 import dev.rollstream.bench.lab.Checks;
+import dev.rollstream.bench.lab.Collector;
 import dev.rollstream.bench.lab.Installation;
 import dev.rollstream.bench.lab.Lab;
 import dev.rollstream.bench.lab.Program;
@@ -23,12 +24,15 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** The three services, each in a process of its own, on an estate of complete rollouts. */
 public final class Pipeline implements AutoCloseable {
+    static final List<String> SERVICES = List.of("ingest", "actuator", "orchestrator");
+
     final Cluster cluster;
     final Installation installation;
     final List<BenchFleet> fleets = new ArrayList<>();
@@ -40,7 +44,7 @@ public final class Pipeline implements AutoCloseable {
     private final Producer<String, byte[]> producer;
 
     /** Returns once every rollout is Complete. */
-    public Pipeline(Lab lab, Sizes sizes) throws Exception {
+    public Pipeline(Lab lab, String name, Sizes sizes, Function<String, Collector> collectors) throws Exception {
         cluster = new Cluster(lab.kubeconfig());
         for (int number = 0; number < sizes.rollouts(); number++) {
             var manifest = new BenchManifest("game-" + number, sizes.servers() / sizes.rollouts());
@@ -49,13 +53,13 @@ public final class Pipeline implements AutoCloseable {
             fleet.servers().forEach(cluster::add);
             fleets.add(fleet);
         }
-        installation = new Installation(lab, "estate", Installation.PARTITIONS);
+        installation = new Installation(lab, name, Installation.PARTITIONS);
         states = new StateReader(installation.session());
         producer = installation.session().producer(Map.of());
         long start = System.nanoTime();
         services = new ArrayList<>();
-        for (String service : List.of("ingest", "actuator", "orchestrator")) {
-            services.add(installation.service(service, service));
+        for (String service : SERVICES) {
+            services.add(installation.service(service, service, collectors.apply(service)));
         }
         awaitEstate("to be Complete", state -> state.getPhase() == Phase.Complete);
         secondsToStart = Report.secondsSince(start);

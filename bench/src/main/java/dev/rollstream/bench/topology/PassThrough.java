@@ -1,5 +1,6 @@
 package dev.rollstream.bench.topology;
 
+import dev.rollstream.bench.lab.Collector;
 import dev.rollstream.bench.lab.Installation;
 import dev.rollstream.bench.lab.Program;
 import dev.rollstream.runtime.KafkaSession;
@@ -29,6 +30,7 @@ public final class PassThrough extends ContextualProcessor<String, byte[], Strin
         KafkaSession session = installation.session();
         return installation.start(
                 "streams",
+                Collector.of("orchestrator"),
                 PassThrough.class,
                 List.of(
                         session.settings().bootstrapServers(),

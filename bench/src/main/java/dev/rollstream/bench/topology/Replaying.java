@@ -2,6 +2,7 @@ package dev.rollstream.bench.topology;
 
 import dev.rollstream.bench.estate.BenchFleet;
 import dev.rollstream.bench.lab.Checks;
+import dev.rollstream.bench.lab.Collector;
 import dev.rollstream.bench.lab.Installation;
 import dev.rollstream.bench.lab.Journal;
 import dev.rollstream.bench.lab.Lab;
@@ -85,7 +86,7 @@ public final class Replaying {
 
     private static Run time(Lab lab, String name, Class<?> main, List<String> arguments) throws IOException {
         long start = System.nanoTime();
-        Program program = lab.measured(name, FLAGS, main, arguments);
+        Program program = lab.measured(name, Collector.SERIAL, FLAGS, main, arguments);
         program.awaitEnd();
         return new Run(program, Report.secondsSince(start));
     }

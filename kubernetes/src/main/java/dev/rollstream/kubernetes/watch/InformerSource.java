@@ -19,8 +19,9 @@ import java.util.concurrent.TimeUnit;
 
 /** The requests that an informer makes. A page that fails is asked for again, so that those before it are not lost. */
 final class InformerSource<T extends HasMetadata> implements ListerWatcher<T, KubernetesResourceList<T>> {
-    /** With a page size the informer asks for a consistent list. Without, it takes any (resourceVersion=0). */
-    private static final long PAGE_SIZE = 500;
+    /** With a page size the informer asks for a consistent list. Without, it takes any (resourceVersion=0).
+     * A page of 500 pods outlives the young collections, and a long list would bring about full ones. */
+    private static final long PAGE_SIZE = 200;
 
     private static final int PAGE_RETRIES = 6;
     /** fabric8's own time-out ends with the headers. */
