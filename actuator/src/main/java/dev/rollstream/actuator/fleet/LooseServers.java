@@ -54,6 +54,7 @@ record LooseServers(FleetClient fleet) {
                 .sorted(CLOSED_TO_PLAYERS_FIRST)
                 .toList();
         int count = Math.min(candidates.size() - order.getKeep(), FleetClient.MOST_WRITES);
+        count = order.getMost() > 0 ? Math.min(count, order.getMost()) : count;
         if (count <= 0) {
             return ApplyResult.unchanged("found " + Plural.count(candidates.size(), displaced ? noun : "loose " + noun)
                     + " " + ofRevision + ", and " + order.getKeep() + " may stay");

@@ -60,6 +60,17 @@ class LooseServersTest {
     }
 
     @Test
+    void retiresNoMoreThanTheOrchestratorCounted() {
+        cluster.addServers(4, "old", READY, null);
+        var order = retire("old", RetireGroup.READY, 2, 2);
+        order.getAction().getRetireServers().setMost(1);
+
+        new Bench(cluster).result(order);
+
+        assertThat(cluster.named(SHUTDOWN)).hasSize(1);
+    }
+
+    @Test
     void retiresOnlyLooseServersOfTheRevisionAndGroup() {
         cluster.addSet("open", "old", 2);
         cluster.addSet("closing", "old", 2);

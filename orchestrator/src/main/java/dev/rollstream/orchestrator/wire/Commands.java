@@ -90,10 +90,11 @@ public final class Commands {
             avro.setCloseSet(new SetRef(close.set().name(), close.set().uid()));
         } else if (action instanceof FleetAction.Retire retire) {
             RetireGroup group = RetireGroup.valueOf(retire.group().name());
-            avro.setRetireServers(
-                    new RetireServers(retire.revision(), group, retire.keep(), retire.mustLeaveReady(), 0));
+            avro.setRetireServers(new RetireServers(
+                    retire.revision(), group, retire.keep(), retire.mustLeaveReady(), 0, retire.most()));
         } else if (action instanceof FleetAction.RetireHung hung) {
-            avro.setRetireServers(new RetireServers(hung.revision(), RetireGroup.HUNG, hung.keep(), 0, hung.seconds()));
+            avro.setRetireServers(
+                    new RetireServers(hung.revision(), RetireGroup.HUNG, hung.keep(), 0, hung.seconds(), 0));
         } else if (action instanceof FleetAction.Mark mark) {
             avro.setMarkOverflow(new MarkOverflow(mark.revision(), mark.marked()));
         } else if (action instanceof FleetAction.Admit admit) {

@@ -6,7 +6,8 @@ import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
 class NodeDisorderTest {
-    private static final String CI_SEEDS = "1-150";
+    /** The single ones draw races that few others do. */
+    private static final String CI_SEEDS = "1-150,2387,2780,8409,8996";
 
     @Test
     void everySeedKeepsEveryInvariantAndItsDigest() throws IOException {

@@ -122,6 +122,14 @@ final class NodeScene {
         simulation.converge(CONVERGES_WITHIN);
         // Late records drain, and the revision becomes stable.
         simulation.pass(ofMinutes(2));
+        if (simulation
+                .operator()
+                .release()
+                .map(it -> it.getEvidence().getTarget())
+                .isPresent()) {
+            // A crash counts for three boots, pulls included.
+            simulation.pass(ofMinutes(2));
+        }
         simulation.sitOutWaits();
         simulation.converge(CONVERGES_WITHIN);
         nodes.converge(Duration.ZERO);

@@ -82,8 +82,17 @@ public sealed interface FleetAction extends Action {
         }
     }
 
-    /** Shuts down all but {@code keep} of a revision's servers in one group: loose ones, or those on draining nodes. */
-    record Retire(String revision, Group group, int keep, int mustLeaveReady) implements FleetAction {
+    /**
+     * Shuts down all but {@code keep} of a revision's servers in one group: loose ones, or those on draining nodes.
+     *
+     * @param most the Ready servers that were counted as spare, and 0 for a group with none
+     */
+    record Retire(String revision, Group group, int keep, int mustLeaveReady, int most) implements FleetAction {
+        /** Of servers that are not Ready. */
+        public Retire(String revision, Group group, int keep) {
+            this(revision, group, keep, 0, 0);
+        }
+
         /** Drains of all revisions spend the same Ready servers, so one must not overtake another. */
         @Override
         public String slot() {

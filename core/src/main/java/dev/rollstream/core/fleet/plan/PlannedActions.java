@@ -26,7 +26,7 @@ final class PlannedActions {
         for (RevisionServers servers : census.revisions()) {
             if (servers.loose().failed() > 0) {
                 add(
-                        new FleetAction.Retire(servers.revision(), FleetAction.Group.FAILED, 0, 0),
+                        new FleetAction.Retire(servers.revision(), FleetAction.Group.FAILED, 0),
                         "no set clears away these " + servers.loose().failed() + " failed servers");
             }
         }
@@ -57,7 +57,7 @@ final class PlannedActions {
 
     void retireBooting(RevisionServers servers, int keep, String reason) {
         if (servers.loose().booting() > keep) {
-            add(new FleetAction.Retire(servers.revision(), FleetAction.Group.BOOTING, keep, 0), reason);
+            add(new FleetAction.Retire(servers.revision(), FleetAction.Group.BOOTING, keep), reason);
             retiresPlaced |= servers.all().booting() > servers.pods().unschedulable();
         }
     }
@@ -66,7 +66,9 @@ final class PlannedActions {
     void retireReady(RevisionServers servers, int keep, int mustLeaveReady, String reason) {
         int surplus = servers.loose().ready() - keep;
         if (surplus > 0 && servers.atRiskLoose() == 0) {
-            add(new FleetAction.Retire(servers.revision(), FleetAction.Group.READY, keep, mustLeaveReady), reason);
+            add(
+                    new FleetAction.Retire(servers.revision(), FleetAction.Group.READY, keep, mustLeaveReady, surplus),
+                    reason);
             spend(surplus);
         }
     }
@@ -88,7 +90,7 @@ final class PlannedActions {
         Counts all = servers.all();
         if (all.displacedBooting() > 0) {
             add(
-                    new FleetAction.Retire(servers.revision(), FleetAction.Group.DISPLACED_BOOTING, 0, 0),
+                    new FleetAction.Retire(servers.revision(), FleetAction.Group.DISPLACED_BOOTING, 0),
                     "their node is draining");
         }
         int count = Math.min(all.displacedReady(), readyLeft - mustLeaveReady);
@@ -98,7 +100,8 @@ final class PlannedActions {
                             servers.revision(),
                             FleetAction.Group.DISPLACED_READY,
                             all.displacedReady() - count,
-                            mustLeaveReady),
+                            mustLeaveReady,
+                            count),
                     "their node is draining; " + readyLeft + " are Ready, and " + mustLeaveReady + " must stay");
             spend(count);
         }

@@ -103,7 +103,10 @@ final class SetSizer {
                 return 0;
             } else if (safe < set.replicas()) {
                 actions.add(new FleetAction.Shrink(id, set.generation(), safe, mustLeave, floor - mustLeave), reason);
-                actions.spend(Census.readyAtRisk(inSet, safe) - servers.atRiskInSet());
+                // Agones may start what the set has ordered before it hears of this, and then take a Ready server.
+                int idleOnceFilled = inSet.idle() + Math.max(0, set.replicas() - inSet.live());
+                actions.spend(
+                        Census.readyAtRisk(inSet.ready(), idleOnceFilled, inSet.held(), safe) - servers.atRiskInSet());
             } else {
                 keptSurplus = set.replicas() - wanted;
             }

@@ -50,9 +50,14 @@ public record Situation(
                 .findFirst();
     }
 
-    /** The spare servers, or as many of them as fit once the cluster has shown that not all do. */
+    /**
+     * The spare servers, or as many of them as fit once the cluster has shown that not all do. A Ready server on a
+     * draining node is never given up for room, since it leaves none.
+     */
     public int attainable() {
-        return target().lacksRoom() ? spareThatFits() : budget.spare();
+        int displaced = census.all().displacedReady();
+        int leavingNoRoom = displaced == 0 ? 0 : Math.min(budget.spare(), displaced + budget.unavailable());
+        return target().lacksRoom() ? Math.max(spareThatFits(), leavingNoRoom) : budget.spare();
     }
 
     /** The spare servers, or as many as the fleet has had room for if pods have waited for a node in vain in this rollout. */

@@ -19,6 +19,6 @@ class DrainCommandsTest {
 
     private static List<PlannedAction> drain(String revision, int keep) {
         return List.of(new PlannedAction(
-                new FleetAction.Retire(revision, FleetAction.Group.DISPLACED_READY, keep, 10), "a drain"));
+                new FleetAction.Retire(revision, FleetAction.Group.DISPLACED_READY, keep, 10, 1), "a drain"));
     }
 }

@@ -30,6 +30,7 @@ final class ExampleFleet {
     boolean hasStable = true;
     boolean stableOpen;
     int oldReady;
+    int oldDisplaced;
     int newReady;
     int newBooting;
     int newUnschedulable;
@@ -51,6 +52,7 @@ final class ExampleFleet {
     Situation situation() {
         Counts old = CountsBuilder.builder()
                 .ready(oldReady)
+                .displacedReady(oldDisplaced)
                 .allocated(held)
                 .acceptingHeld(held)
                 .build();

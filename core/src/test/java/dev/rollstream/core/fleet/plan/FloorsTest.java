@@ -2,6 +2,7 @@ package dev.rollstream.core.fleet.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -24,6 +25,17 @@ class FloorsTest {
         assertThat(fleet.situation().floors())
                 .extracting(Floors::ofTrial, Floors::ofRelease, Floors::ofDrain)
                 .containsExactly(ofTrial, ofRelease, ofDrain);
+    }
+
+    @Test
+    void noServerOnADrainingNodeIsGivenUpToMakeRoom() {
+        var fleet = new ExampleFleet();
+        fleet.room = ExampleFleet.fullAt(22);
+        fleet.newUnschedulable = 5;
+        fleet.oldReady = 12;
+        fleet.oldDisplaced = 12;
+
+        assertThat(fleet.situation().floors().ofRelease()).isEqualTo(12);
     }
 
     @ParameterizedTest

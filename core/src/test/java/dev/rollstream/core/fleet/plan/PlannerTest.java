@@ -30,7 +30,7 @@ class PlannerTest {
     @Test
     void looseOldServersAreRetiredDownToTheFloor() {
         assertThat(afterTheTrial(5, 20).actions())
-                .containsExactly(new FleetAction.Retire("old", FleetAction.Group.READY, 10, 15));
+                .containsExactly(new FleetAction.Retire("old", FleetAction.Group.READY, 10, 15, 10));
     }
 
     @Test

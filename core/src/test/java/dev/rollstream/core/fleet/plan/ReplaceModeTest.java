@@ -53,6 +53,6 @@ class ReplaceModeTest {
         fleet.oldReady = 20;
         fleet.takenFromOld = 4;
 
-        assertThat(fleet.actions()).containsExactly(new FleetAction.Retire("old", FleetAction.Group.READY, 14, 15));
+        assertThat(fleet.actions()).containsExactly(new FleetAction.Retire("old", FleetAction.Group.READY, 14, 15, 6));
     }
 }
