@@ -86,6 +86,8 @@ public final class Rollstream {
     private Rollstream() {}
 
     public static void main(String[] arguments) {
+        // On two cores or fewer, the JDK's HTTP client would otherwise start a thread for every reply.
+        System.getProperties().putIfAbsent("java.util.concurrent.ForkJoinPool.common.parallelism", "4");
         // Otherwise the servers' threads would keep a process alive that does nothing.
         Thread.currentThread().setUncaughtExceptionHandler((thread, error) -> {
             LoggerFactory.getLogger(Rollstream.class).error("cannot go on", error);

@@ -43,9 +43,13 @@ public final class FleetMeters {
     private static final List<String> STATES =
             Stream.of(ServerPhase.values()).map(FleetMeters::stateOf).distinct().toList();
 
+    /** A fleet's gauges, as of so many changes to its cache. */
+    private record Counted(FleetCache cache, long changes, Map<Series, Integer> values) {}
+
     private final FleetCaches caches;
     private final Predicate<String> namespaceSynced;
     private final Gauges gauges;
+    private Map<RolloutKey, Counted> lastCounted = Map.of();
 
     public FleetMeters(FleetCaches caches, Predicate<String> namespaceSynced, MeterRegistry meters) {
         this.caches = caches;
@@ -54,18 +58,31 @@ public final class FleetMeters {
     }
 
     /** A fleet has no series until its namespace has been listed, since a false 0 would set off alerts. */
-    public void count() {
+    public synchronized void count() {
+        Map<RolloutKey, Counted> counted = new HashMap<>();
         Map<Series, Integer> values = new HashMap<>();
         for (RolloutKey key : caches.keys()) {
             if (key.kind().equals(RolloutKey.FLEET_ROLLOUT) && namespaceSynced.test(key.namespace())) {
-                FleetCache cache = caches.of(key);
-                Tags fleet = Tags.of("namespace", key.namespace(), "name", key.name());
-                cache.rollout()
-                        .ifPresent(
-                                rollout -> count(fleet, rollout, cache.servers().all(), values));
+                counted.put(key, count(key));
             }
         }
+        counted.values().forEach(fleet -> values.putAll(fleet.values()));
         gauges.show(values);
+        lastCounted = counted;
+    }
+
+    private Counted count(RolloutKey key) {
+        FleetCache cache = caches.of(key);
+        long changes = cache.rollouts().changes() + cache.servers().changes();
+        Counted last = lastCounted.get(key);
+        if (last != null && last.cache().equals(cache) && last.changes() == changes) {
+            return last;
+        }
+        Map<Series, Integer> values = new HashMap<>();
+        Tags fleet = Tags.of("namespace", key.namespace(), "name", key.name());
+        cache.rollout()
+                .ifPresent(rollout -> count(fleet, rollout, cache.servers().all(), values));
+        return new Counted(cache, changes, values);
     }
 
     public void withdraw() {
