@@ -22,6 +22,15 @@ groups:
           summary: "{{ $labels.namespace }}/{{ $labels.name }} has no Ready server"
           description: Players are being refused. `rollstream status` says what the fleet waits for.
           runbook_url: docs/when-things-go-wrong.md#rollstreamnoreadyservers
+      # The revision that serves players crashes many of its matches: 3 of 3, 5 of 10, or a quarter of very many. It ends when
+      # no more than a tenth do, when another revision serves, or 15 minutes after the last crash.
+      - alert: RollstreamMatchesCrashing
+        expr: max by (cluster_name, kind, namespace, name) (rollstream_rollout_crashing) == 1
+        labels: {severity: critical}
+        annotations:
+          summary: "Matches of {{ $labels.namespace }}/{{ $labels.name }} are crashing"
+          description: A stable revision is never rolled back by itself. `rollstream status` has the cause, and the way back.
+          runbook_url: docs/when-things-go-wrong.md#rollstreammatchescrashing
       # Ready is under half of the floor.
       - alert: RollstreamBufferLow
         # Players always hold Ready below the floor by what they take in one boot time, so only half of it is asked for.

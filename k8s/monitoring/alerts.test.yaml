@@ -16,6 +16,17 @@ tests:
       - {expr: &empty 'count by (name) (ALERTS{alertname="RollstreamNoReadyServers", alertstate="firing"})', eval_time: 2m}
       - {expr: *empty, eval_time: 3m, exp_samples: [{labels: '{name="game"}', value: 1}]}
 
+  - name: crashing matches page at the first evaluation, once for both orchestrators
+    interval: 1m
+    input_series:
+      - {series: 'rollstream_rollout_crashing{name="game", pod="a"}', values: 0 1 1 0}
+      - {series: 'rollstream_rollout_crashing{name="game", pod="b"}', values: 0 1 1 0}
+      - {series: 'rollstream_rollout_crashing{name="lobby", pod="a"}', values: 0x3}
+    promql_expr_test:
+      - {expr: &crashing 'count by (name) (ALERTS{alertname="RollstreamMatchesCrashing", alertstate="firing"})', eval_time: 0m}
+      - {expr: *crashing, eval_time: 1m, exp_samples: [{labels: '{name="game"}', value: 1}]}
+      - {expr: *crashing, eval_time: 3m}
+
   - name: a full fleet pages, unless it has free slots, waits in Reserved, or is scaled to 0
     interval: 1m
     input_series:

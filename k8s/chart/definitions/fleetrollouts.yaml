@@ -669,7 +669,7 @@ spec:
                 startedAt: {type: string, format: date-time, description: When the rollout of the target began.}
                 readyAtStart: {type: integer, description: Ready servers when it began.}
                 roomAtStart: {type: integer, description: Servers that had a place on a node when it began.}
-                lowestReady: {type: integer, description: The fewest Ready servers from its beginning until the last old idle server went.}
+                lowestReady: {type: integer, description: The fewest Ready servers from its beginning until the last old idle server went. A rollback counts from the beginning of the release that it ended.}
                 revisions:
                   description: The target revision, then every other that has a server or a set.
                   type: array
@@ -684,12 +684,64 @@ spec:
                       allocated: {type: integer, description: Allocated servers.}
                       leaving: {type: integer, description: Servers that have failed or are going away.}
                       setReplicas: {type: integer, description: The replicas of its open set.}
+                      changeCause: {type: string, description: The annotation kubernetes.io/change-cause that it was released with.}
+                      lacksRoom: {type: boolean, description: "Whether its pods find no node, or are refused, as under a full quota."}
+                      waitingReason: {type: string, description: "What keeps most of its waiting containers from running, such as ImagePullBackOff."}
                 usableSpec:
                   description: The last usable spec, which stays in force while the spec cannot be used. Its template, addresses and queries are given by their hashes.
                   type: object
                   x-kubernetes-map-type: atomic
                   x-kubernetes-preserve-unknown-fields: true
                 autoscalerProblem: {type: string, description: "Why the autoscaler has no answer, so that desired is its last."}
+                specProblem: {type: string, description: Why the spec as it is written cannot be used.}
+                templateRefusal: {type: string, description: What Agones or Kubernetes says against a set of the target's template.}
+                hasFreeSlots: {type: boolean, description: Whether an Allocated or Reserved server that takes players has room in a Counter or List.}
+                change:
+                  description: How the spec's template differs from that of the revision that it replaces, or was rolled back to.
+                  type: object
+                  properties:
+                    fromRevision: {type: string, description: The other revision.}
+                    toRevision: {type: string, description: The revision of the spec's template.}
+                    fromImages: {type: array, items: {type: string}, description: The images of the other revision.}
+                    toImages: {type: array, items: {type: string}, description: The images of the spec's template.}
+                    parts: {type: array, items: {type: string}, description: "The other fields that are known to differ, such as container.env or health."}
+                    changeCause: {type: string, description: The annotation kubernetes.io/change-cause of the spec's template.}
+                deaths:
+                  description: The servers of all revisions that were seen to crash or be lost. The totals begin again if Kafka's data is lost.
+                  type: object
+                  properties:
+                    since: {type: string, format: date-time, description: When the first of them died.}
+                    crashed: {type: integer, format: int64, description: "Servers that crashed, in a match or outside of one."}
+                    crashedMatches: {type: integer, format: int64, description: Those of them that crashed in a match.}
+                    lost: {type: integer, format: int64, description: Servers whose cause is LostNode or Removed.}
+                    causes:
+                      description: The 8 groups of one revision and one cause that have had a death most lately, the latest first.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          revision: {type: string, description: Their revision.}
+                          cause: {type: string, description: "ExitCode, OutOfMemory, FailedHealthCheck, Evicted, Quit, LostNode or Removed."}
+                          exitCode: {type: integer, description: What their game exited with.}
+                          servers: {type: integer, format: int64, description: How many they are.}
+                          matches: {type: integer, format: int64, description: Those of them that were in a match.}
+                          lastServer: {type: string, description: The name of the latest.}
+                          lastAt: {type: string, format: date-time, description: When it died.}
+                crashing:
+                  description: Set while the revision that serves players crashes many of its matches.
+                  type: object
+                  properties:
+                    revision: {type: string, description: The revision.}
+                    crashedMatches: {type: integer, format: int64, description: How many of its latest matches crashed.}
+                    matches: {type: integer, format: int64, description: "Its latest matches, whether they were played or crashed."}
+                    since: {type: string, format: date-time, description: When that was first found.}
+                closedJoins:
+                  description: Set while allocations go to servers that are labelled rollstream.dev/accepting=false.
+                  type: object
+                  properties:
+                    count: {type: integer, format: int64, description: "How many have been seen, with no gap of 5 minutes."}
+                    lastServer: {type: string, description: The server of the latest.}
+                    lastAt: {type: string, format: date-time, description: When that was.}
                 overdue: {type: integer, description: The servers that are still held after their close-by.}
                 overdueMatches:
                   description: Up to 10 of them, the longest overdue first.
@@ -706,6 +758,7 @@ spec:
                   properties:
                     lastOrder: {type: integer, format: int64, description: The serial of the last order that has been dealt with.}
                     pausedBy: {type: string, description: "Who has paused it by an order, and why."}
+                    pausedBySpec: {type: boolean, description: Whether spec.paused is true.}
                     evidence: &evidence
                       description: How servers have ended on the target and on the stable revision.
                       type: object
@@ -732,6 +785,7 @@ spec:
                         evidence: *evidence
                     steps: {type: array, items: *step, description: The steps of the spec.}
                     step: {type: integer, description: "The present step, counted from 0. The number of steps once all are passed or skipped."}
+                    skippedSteps: {type: array, items: {type: integer}, description: "The steps before that which never had their share, counted from 0."}
                     stepReachedAt: {type: string, format: date-time, description: When the present step's share was reached.}
                     stepMatches: {type: integer, description: The matches played to their end on the target during the present step.}
                     stepAllocations: {type: integer, description: The servers that players have taken during the present step.}

@@ -95,10 +95,13 @@ record Dispatcher(
     }
 
     private void run(RolloutKey key, Command command, Consumer<CommandResult> reply) {
+        long deathsBefore =
+                key.isFleet() ? statusOf(key).map(CachedStatus::deaths).orElse(0L) : 0;
         apply(key, command).ifPresent(report -> {
             report.result().setAt(Instant.now());
             reply.accept(report.result());
             reporter.command(key, command, report.result(), report.phaseBefore());
+            reporter.deaths(key, command, report.result(), deathsBefore);
         });
     }
 
@@ -126,12 +129,12 @@ record Dispatcher(
     }
 
     private Optional<Report> applyToFleet(RolloutKey key, Command command) {
-        Phase phaseBefore = caches.of(key)
-                .rollout()
-                .map(CachedRollout::status)
-                .map(CachedStatus::phase)
-                .orElse(Phase.Unknown);
+        Phase phaseBefore = statusOf(key).map(CachedStatus::phase).orElse(Phase.Unknown);
         return applier.apply(key, command, Instant.now()).map(result -> new Report(result, phaseBefore));
+    }
+
+    private Optional<CachedStatus> statusOf(RolloutKey key) {
+        return caches.of(key).rollout().map(CachedRollout::status);
     }
 
     private static CommandResult failed(Command command, String detail) {

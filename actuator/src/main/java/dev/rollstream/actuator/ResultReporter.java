@@ -5,15 +5,18 @@ import dev.rollstream.actuator.fleet.FleetCommandKind;
 import dev.rollstream.actuator.kubernetes.RolloutEvents;
 import dev.rollstream.actuator.kubernetes.RolloutEvents.Severity;
 import dev.rollstream.actuator.node.NodeCommandKind;
+import dev.rollstream.schemas.DeathWording;
 import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.avro.Command;
 import dev.rollstream.schemas.avro.CommandAction;
 import dev.rollstream.schemas.avro.CommandResult;
+import dev.rollstream.schemas.avro.DeathCounts;
 import dev.rollstream.schemas.avro.MarkNode;
 import dev.rollstream.schemas.avro.Outcome;
 import dev.rollstream.schemas.avro.Phase;
 import dev.rollstream.schemas.avro.RolloutState;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +50,9 @@ final class ResultReporter {
     private record Subject(RolloutKey key, String reason) {}
 
     private final Throttle<Subject> throttle = new Throttle<>();
+    /** A large fleet always has some deaths. */
+    private final Throttle<Subject> deathThrottle = new Throttle<>(Duration.ofMinutes(5));
+
     private final RolloutEvents events;
     private final CommandMeters meters;
 
@@ -80,6 +86,32 @@ final class ResultReporter {
             Severity type = state.getPhase() == Phase.Stalled ? Severity.Warning : Severity.Normal;
             announce(key, uid, type, state.getPhase().name(), state.getMessage(), result);
         }
+    }
+
+    /** After a status has been written over one that had {@code deathsBefore}. The pods are gone by now, and their Events soon. */
+    void deaths(RolloutKey key, Command command, CommandResult result, long deathsBefore) {
+        RolloutState state = command.getAction().getWriteStatus();
+        DeathCounts deaths = state == null || state.getFleet() == null
+                ? null
+                : state.getFleet().getDeaths();
+        if (result.getOutcome() != Outcome.APPLIED
+                || deaths == null
+                || deaths.getCrashed() + deaths.getLost() == deathsBefore) {
+            return;
+        }
+        long news = deaths.getCrashed() + deaths.getLost() - deathsBefore;
+        // The latest groups come first, and no more of them than this can have grown.
+        deaths.getCauses().stream()
+                .limit(Math.max(1, news))
+                .filter(group -> deathThrottle.allows(
+                        new Subject(key, group.getRevision() + DeathWording.cause(group)), result.getAt()))
+                .forEach(group -> announce(
+                        key,
+                        command.getRolloutUid(),
+                        Severity.Warning,
+                        "ServersDied",
+                        DeathWording.of(group) + ". In all, " + DeathWording.totals(deaths),
+                        result));
     }
 
     /** A critical alert goes by the count, so it leaves out the first seconds, which an ordinary failover takes too. */

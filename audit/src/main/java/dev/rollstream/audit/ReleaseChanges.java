@@ -68,6 +68,7 @@ final class ReleaseChanges {
     }
 
     private void compare(@Nullable FleetStatus was, FleetStatus is) {
+        TroubleChanges.between(was, is).forEach(text -> tell(AuditEvent.Type.EVIDENCE, text));
         ReleaseStatus release = is.getRelease();
         if (release != null) {
             ReleaseStatus earlier = was == null ? null : was.getRelease();
@@ -186,6 +187,14 @@ final class ReleaseChanges {
                     .ifPresent(share ->
                             tell(AuditEvent.Type.STEP, revision + " had " + share + " in step " + (was.getStep() + 1)));
         }
+        List<Integer> skipped = is.getSkippedSteps().stream()
+                .filter(one -> was != null
+                        && one >= was.getStep()
+                        && one < was.getSteps().size())
+                .toList();
+        if (!skipped.isEmpty()) {
+            tell(AuditEvent.Type.STEP, revision + " has " + ReleaseWording.skipped(skipped, is));
+        }
         if (step < steps) {
             String which = "step " + (step + 1) + " of " + steps;
             if (!sameStep) {
@@ -197,8 +206,11 @@ final class ReleaseChanges {
             if (is.getStepReachedAt() != null && !(sameStep && was != null && was.getStepReachedAt() != null)) {
                 tell(AuditEvent.Type.STEP, revision + " has the share of " + which);
             }
-        } else if (was != null && was.getStep() < was.getSteps().size()) {
-            tell(AuditEvent.Type.STEP, revision + " has passed its steps");
+        } else if (was != null && was.getStep() < was.getSteps().size() && skipped.isEmpty()) {
+            tell(
+                    AuditEvent.Type.STEP,
+                    revision
+                            + (is.getSkippedSteps().isEmpty() ? " has passed its steps" : " has passed its last step"));
         }
     }
 

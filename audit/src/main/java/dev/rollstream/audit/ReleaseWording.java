@@ -8,11 +8,13 @@ import dev.rollstream.schemas.avro.OperatorOrder;
 import dev.rollstream.schemas.avro.PrePullRules;
 import dev.rollstream.schemas.avro.PrePullStatus;
 import dev.rollstream.schemas.avro.PrePullSurvey;
+import dev.rollstream.schemas.avro.ReleaseStatus;
 import dev.rollstream.schemas.avro.RollbackStatus;
 import dev.rollstream.schemas.avro.SignalState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 
 /** Steps, checks, orders, signals and rollbacks, in words. */
 public final class ReleaseWording {
@@ -30,6 +32,16 @@ public final class ReleaseWording {
                 + (step.getMaxAllocated() == null
                         ? ""
                         : " with at most " + matches(step.getMaxAllocated()) + " at risk");
+    }
+
+    /** Such as {@code skipped steps 2, 3 of 3}. */
+    public static String skipped(List<Integer> steps, ReleaseStatus release) {
+        return steps.stream()
+                .map(step -> Integer.toString(step + 1))
+                .collect(Collectors.joining(
+                        ", ",
+                        steps.size() == 1 ? "skipped step " : "skipped steps ",
+                        " of " + release.getSteps().size()));
     }
 
     public static String of(CheckStatus check) {

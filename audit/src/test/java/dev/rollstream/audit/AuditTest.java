@@ -99,7 +99,7 @@ class AuditTest {
                 "uid",
                 "set",
                 ObjectState.newBuilder()
-                        .setSet(new SetState(1L, "v1", 10, "", false, false, Map.of()))
+                        .setSet(new SetState(1L, "v1", 10, "", false, false, Map.of(), null))
                         .build(),
                 0L,
                 false);
@@ -215,7 +215,8 @@ class AuditTest {
                 "",
                 "",
                 ObjectState.newBuilder()
-                        .setServer(new ServerState("v1", phase, null, false, false, false, true, Map.of(), false, null))
+                        .setServer(new ServerState(
+                                "v1", phase, null, false, false, false, true, Map.of(), false, null, 0L))
                         .build(),
                 0L,
                 false);

@@ -236,7 +236,9 @@ class ReleaseChangesTest {
                 false,
                 null,
                 null,
-                new StableHistory(List.of(), null));
+                new StableHistory(List.of(), null),
+                List.of(),
+                false);
     }
 
     private static FleetRolloutState spec(OperatorOrder... orders) {

@@ -50,6 +50,7 @@ final class StateMeters {
     private final EvidenceMeters evidence;
     private final KeptMeters kept;
     private final PrePullMeters prePull;
+    private final TroubleMeters troubles;
     private volatile List<Standing> shown = List.of();
 
     StateMeters(MeterRegistry meters) {
@@ -57,6 +58,7 @@ final class StateMeters {
         evidence = new EvidenceMeters(meters);
         kept = new KeptMeters(meters);
         prePull = new PrePullMeters(meters);
+        troubles = new TroubleMeters(meters);
     }
 
     void show(List<RolloutState> states) {
@@ -70,6 +72,7 @@ final class StateMeters {
         evidence.show(states);
         kept.show(states);
         prePull.show(states);
+        troubles.show(states);
     }
 
     static RolloutKey keyOf(RolloutState state) {

@@ -3,6 +3,7 @@ package dev.rollstream.kubernetes;
 import dev.rollstream.schemas.avro.FleetRolloutState;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -24,8 +25,8 @@ public record Checkpoint(String namespace, String name, String annotated, JsonNo
 
     private static final List<String> OF_STATUS =
             List.of("targetRevision", "stableRevision", "startedAt", "readyAtStart", "roomAtStart", "release");
-    private static final List<String> OF_RELEASE =
-            List.of("lastOrder", "pausedBy", "rollback", "steps", "step", "awaitingChecks", "kept", "wave");
+    private static final List<String> OF_RELEASE = List.of(
+            "lastOrder", "pausedBy", "rollback", "steps", "step", "skippedSteps", "awaitingChecks", "kept", "wave");
     private static final List<String> OF_KEPT = List.of("protocol", "revision", "keptAt", "closedBecause");
 
     /** {@code state} is the rollout's {@link Reductions#fleetRollout}. */
@@ -52,9 +53,9 @@ public record Checkpoint(String namespace, String name, String annotated, JsonNo
             if (release.path("wave") instanceof ObjectNode wave) {
                 wave.retain("waiting");
             }
-            if (release.path("kept").isEmpty()) {
-                release.remove("kept");
-            }
+            release.remove(Stream.of("kept", "skippedSteps")
+                    .filter(list -> release.path(list).isEmpty())
+                    .toList());
         }
         if (usableSpec.isObject()) {
             next.set(UsableSpec.FIELD, usableSpec);

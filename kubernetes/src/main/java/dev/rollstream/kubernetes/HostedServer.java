@@ -28,7 +28,6 @@ public record HostedServer(
         Instant since,
         String fit,
         DrainMarks marks) {
-    private static final String LAST_ALLOCATED = "agones.dev/last-allocated";
 
     public static HostedServer of(GameServer server) {
         ObjectMeta meta = server.getMetadata();
@@ -43,7 +42,7 @@ public record HostedServer(
                 !Marks.label(server, Marks.ROLLOUT).isEmpty(),
                 server.nodeName().intern(),
                 Reductions.phase(server),
-                Reductions.time(Marks.annotation(server, LAST_ALLOCATED))
+                Reductions.time(Marks.annotation(server, Marks.LAST_ALLOCATED))
                         .or(() -> Reductions.time(Objects.requireNonNullElse(meta.getCreationTimestamp(), "")))
                         .orElse(Instant.EPOCH)
                         .truncatedTo(ChronoUnit.SECONDS),

@@ -15,6 +15,8 @@ public final class Marks {
     public static final String FLEET = "agones.dev/fleet";
     /** Label that Agones puts on a server: the name of the set that started it. */
     public static final String SET = "agones.dev/gameserverset";
+    /** Annotation that Agones writes on a server at each allocation: when that was. */
+    public static final String LAST_ALLOCATED = "agones.dev/last-allocated";
 
     /** Annotation on a set: the hash of the settings that it was last given. */
     public static final String SETTINGS = "rollstream.dev/settings";

@@ -37,6 +37,7 @@ public final class NativeReductions {
         JsonNode strategy = fleet.spec().path("strategy");
         FleetRolloutState state = Reductions.fleetRollout(lookalike);
         state.setProblem(null);
+        state.setOutline(TemplateSummaries.of(lookalike));
         state.setRevision(Revisions.of(TemplateMeaning.of(fleet.template())));
         state.setReplicas(Math.max(0, fleet.spec().path("replicas").intValue(0)));
         state.setRecreate(strategy.path("type").stringValue("").equals("Recreate"));

@@ -33,6 +33,7 @@ final class PodReader {
             Pattern.compile("Container (\\S+) was using \\S+ (?:request is|which exceeds its request of) [1-9]");
 
     private static final String GAME_CONTAINER = "agones.dev/container";
+    private static final String READY_CONTAINER_ID = "agones.dev/ready-container-id";
 
     private PodReader() {}
 
@@ -54,6 +55,7 @@ final class PodReader {
                 .map(Reductions::word)
                 .findFirst()
                 .orElse(null);
+        Optional<ContainerStateTerminated> exit = unaskedExit(pod, status);
         return new PodState(
                 Marks.label(pod, Marks.REVISION),
                 placed,
@@ -63,7 +65,39 @@ final class PodReader {
                 waitingReason == null
                         && !pod.isMarkedForDeletion()
                         && waits.stream().anyMatch(ORDINARY_WAITS::contains),
-                end(pod, status));
+                end(pod, status),
+                exit.map(ContainerStateTerminated::getExitCode).orElse(null),
+                Stream.of(
+                                Optional.ofNullable(status.getReason()),
+                                condition(status, "DisruptionTarget", "True").map(PodCondition::getReason),
+                                exit.map(ContainerStateTerminated::getReason))
+                        .flatMap(Optional::stream)
+                        .filter(reason -> !reason.isEmpty())
+                        .map(Reductions::word)
+                        .findFirst()
+                        .orElse(null));
+    }
+
+    /**
+     * A kubelet can start a game again before its exit has been seen. An earlier run explains the server's end if it was
+     * the one that got Ready, or if none has.
+     */
+    private static Optional<ContainerStateTerminated> unaskedExit(Pod pod, PodStatus status) {
+        String readyRun = Marks.annotation(pod, READY_CONTAINER_ID);
+        return games(pod, status)
+                .flatMap(game -> exit(game)
+                        .filter(exit -> !pod.isMarkedForDeletion())
+                        .or(() -> Optional.ofNullable(game.getLastState())
+                                .map(ContainerState::getTerminated)
+                                .filter(earlier -> readyRun.isEmpty() || readyRun.equals(earlier.getContainerID())))
+                        .stream())
+                .findFirst();
+    }
+
+    private static Stream<ContainerStatus> games(Pod pod, PodStatus status) {
+        String game = Marks.annotation(pod, GAME_CONTAINER);
+        return each(status.getContainerStatuses())
+                .filter(container -> game.isEmpty() || game.equals(container.getName()));
     }
 
     private static @Nullable PodEnd end(Pod pod, PodStatus status) {
@@ -79,8 +113,7 @@ final class PodReader {
             // A game that has been told to stop exits as it likes.
             return null;
         }
-        return each(status.getContainerStatuses())
-                .filter(container -> game.isEmpty() || game.equals(container.getName()))
+        return games(pod, status)
                 .flatMap(container -> exit(container).stream())
                 .map(PodReader::end)
                 .findFirst()

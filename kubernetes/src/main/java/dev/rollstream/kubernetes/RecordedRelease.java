@@ -72,7 +72,13 @@ public final class RecordedRelease {
                 release.path("protocolsDiffer").booleanValue(false),
                 prePull(release.path("prePull")),
                 RecordedWaves.wave(release.path("wave")),
-                RecordedWaves.stableHistory(release.path("stableHistory")));
+                RecordedWaves.stableHistory(release.path("stableHistory")),
+                release.path("skippedSteps")
+                        .valueStream()
+                        .limit(ReleaseReader.MOST_STEPS)
+                        .map(step -> step.intValue(-1))
+                        .toList(),
+                release.path("pausedBySpec").booleanValue(false));
     }
 
     private static Optional<KeptStatus> kept(JsonNode kept) {

@@ -40,6 +40,9 @@ public final class Reductions {
     /** With the last usable spec in place of one that cannot be used, if it has had one. */
     public static FleetRolloutState fleetRollout(FleetRollout rollout) {
         FleetRolloutState written = asWritten(rollout);
+        if (written.getProblem() == null) {
+            written.setOutline(TemplateSummaries.of(rollout));
+        }
         FleetRollout inForce = inForce(rollout, written);
         if (inForce.spec().equals(rollout.spec())) {
             return written;
@@ -117,7 +120,8 @@ public final class Reductions {
                 word(Marks.annotation(set, Marks.SETTINGS)),
                 set.isMarkedForDeletion(),
                 set.isMarkedForDeletion() && set.hasFinalizer(Marks.CLEANUP) && !set.hasFinalizer("orphan"),
-                templateLabels(set));
+                templateLabels(set),
+                TemplateSummaries.of(set));
     }
 
     private static Map<String, String> templateLabels(GameServerSet set) {
@@ -137,6 +141,7 @@ public final class Reductions {
                 .map(OwnerReference::getUid)
                 .map(Reductions::word)
                 .orElse(null);
+        boolean accepting = !Marks.label(server, Marks.ACCEPTING).equals("false");
         return new ServerState(
                 Marks.label(server, Marks.REVISION),
                 phase(server),
@@ -144,10 +149,16 @@ public final class Reductions {
                 Marks.annotation(server, Marks.OVERFLOW).equals("true"),
                 !Marks.annotation(server, Marks.DISPLACED).isEmpty(),
                 phase(server) == ServerPhase.FAILED && server.nodeName().isEmpty(),
-                !Marks.label(server, Marks.ACCEPTING).equals("false"),
+                accepting,
                 SlotReader.of(server),
                 false,
-                Notices.of(server));
+                Notices.of(server),
+                // Of an open server, each new stamp would be an event that nothing needs.
+                accepting
+                        ? 0L
+                        : time(Marks.annotation(server, Marks.LAST_ALLOCATED))
+                                .map(Instant::toEpochMilli)
+                                .orElse(0L));
     }
 
     public static PodState pod(Pod pod) {
@@ -185,7 +196,7 @@ public final class Reductions {
         };
     }
 
-    private static List<String> images(JsonNode template) {
+    static List<String> images(JsonNode template) {
         return template.at("/spec/template/spec/containers")
                 .valueStream()
                 .flatMap(container -> container.path("image").stringValueOpt().stream())

@@ -56,6 +56,7 @@ class CheckpointTest {
 
         assertThat(state().getEditProblem()).startsWith("spec.minReadySeconds");
         usable.setEditProblem(state().getEditProblem());
+        usable.setOutline(null);
         assertThat(state()).isEqualTo(usable);
         assertThat(Revisions.ofSettings(rollout)).isEqualTo(usable.getSettings());
         assertThat(SignalRequests.of(rollout, state()).questions())
@@ -96,6 +97,7 @@ class CheckpointTest {
         writeStatus();
 
         usable.setEditProblem(state().getEditProblem());
+        usable.setOutline(null);
         assertThat(state()).isEqualTo(usable);
         FleetRolloutState analyzing = state();
         analyzing.getRecorded().getRelease().setAnalyzing(true);

@@ -46,6 +46,33 @@ class PodReaderTest {
                 .isNull();
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            137 | OOMKilled             | containerStatuses: [{name: game, state: {terminated: {exitCode: 137, reason: OOMKilled}}}]
+            139 | Error                 | containerStatuses: [{name: game, state: {running: {}}, lastState: {terminated: {exitCode: 139, reason: Error}}}]
+                |                       | containerStatuses: [{name: logs, state: {terminated: {exitCode: 1, reason: Error}}}]
+            137 | Evicted               | reason: Evicted, containerStatuses: [{name: game, state: {terminated: {exitCode: 137, reason: Error}}}]
+                | PreemptionByScheduler | conditions: [{type: DisruptionTarget, status: 'True', reason: PreemptionByScheduler}]
+            """)
+    void aPodSaysWhyItsGameEnded(Integer exitCode, String reason, String status) {
+        assertThat(read("", status))
+                .extracting(PodState::getExitCode, PodState::getEndReason)
+                .containsExactly(exitCode, reason);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ready-run, 137", "run-before-it, "})
+    void onceAGameHasBeenReadyOnlyTheExitOfThatRunExplainsItsEnd(String run, Integer exitCode) {
+        Pod pod = new KubernetesSerialization().unmarshal("""
+                metadata: {deletionTimestamp: '2026-01-01T00:00:00Z', annotations: {agones.dev/ready-container-id: ready-run}}
+                status:
+                  containerStatuses:
+                    - {name: game, state: {terminated: {exitCode: 143}}, lastState: {terminated: {exitCode: 137, containerID: %s}}}
+                """.formatted(run), Pod.class);
+
+        assertThat(PodReader.state(pod).getExitCode()).isEqualTo(exitCode);
+    }
+
     @Test
     void aNominatedPodIsAboutToGetRoom() {
         String refused = "conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable}]";

@@ -46,7 +46,9 @@ class RecordedReleaseTest {
                         false,
                         null,
                         null,
-                        new StableHistory(List.of(), null)));
+                        new StableHistory(List.of(), null),
+                        List.of(),
+                        false));
     }
 
     @Test
@@ -85,6 +87,8 @@ class RecordedReleaseTest {
                         false,
                         null,
                         null,
-                        new StableHistory(List.of(), null)));
+                        new StableHistory(List.of(), null),
+                        List.of(),
+                        false));
     }
 }

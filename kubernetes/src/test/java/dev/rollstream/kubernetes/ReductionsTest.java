@@ -8,10 +8,12 @@ import dev.rollstream.schemas.avro.ServerPhase;
 import dev.rollstream.schemas.avro.ServerState;
 import dev.rollstream.schemas.avro.SetState;
 import dev.rollstream.schemas.avro.SlotCount;
+import dev.rollstream.schemas.avro.TemplateSummary;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,7 +75,7 @@ class ReductionsTest {
     void eachOfAgonesStatesHasAPhase(String state, ServerPhase phase) {
         assertThat(Reductions.server(read("status: {state: " + state + "}", GameServer.class)))
                 .isEqualTo(new ServerState(
-                        "", phase, null, false, false, phase == ServerPhase.FAILED, true, Map.of(), false, null));
+                        "", phase, null, false, false, phase == ServerPhase.FAILED, true, Map.of(), false, null, 0L));
     }
 
     @Test
@@ -117,7 +119,8 @@ class ReductionsTest {
                         true,
                         Map.of("counter/rooms", new SlotCount(Integer.MAX_VALUE, 1000)),
                         false,
-                        null));
+                        null,
+                        0L));
     }
 
     @ParameterizedTest
@@ -128,7 +131,9 @@ class ReductionsTest {
                 spec: {replicas: %s}
                 """.formatted(written), GameServerSet.class);
 
-        assertThat(Reductions.set(set)).isEqualTo(new SetState(3L, "", replicas, "s", false, false, Map.of()));
+        assertThat(Reductions.set(set))
+                .isEqualTo(new SetState(
+                        3L, "", replicas, "s", false, false, Map.of(), new TemplateSummary(List.of(), null, Map.of())));
     }
 
     @Test
@@ -186,9 +191,10 @@ class ReductionsTest {
                     - state: {waiting: {reason: ImagePullBackOff}}
                 """, Pod.class);
 
-        assertThat(Reductions.pod(homeless)).isEqualTo(new PodState("", false, true, false, null, false, null));
+        assertThat(Reductions.pod(homeless))
+                .isEqualTo(new PodState("", false, true, false, null, false, null, null, null));
         assertThat(Reductions.pod(pulling))
-                .isEqualTo(new PodState("", true, false, false, "ImagePullBackOff", false, null));
+                .isEqualTo(new PodState("", true, false, false, "ImagePullBackOff", false, null, null, null));
     }
 
     @ParameterizedTest

@@ -1,6 +1,8 @@
 package dev.rollstream.runtime;
 
+import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import java.util.HashMap;
@@ -14,7 +16,12 @@ import java.util.concurrent.atomic.AtomicLong;
  * miss the series, and so reset an alert's timer.
  */
 public final class Gauges {
-    public record Metric(String name, String description) {
+    /** A counter's series has a total that is kept elsewhere, and that falls only when it begins again. */
+    public record Metric(String name, String description, boolean counter) {
+        public Metric(String name, String description) {
+            this(name, description, false);
+        }
+
         public Series of(Tags labels) {
             return new Series(this, labels);
         }
@@ -22,7 +29,7 @@ public final class Gauges {
 
     public record Series(Metric metric, Tags labels) {}
 
-    private record Shown(Gauge gauge, AtomicLong value) {}
+    private record Shown(Meter meter, AtomicLong value) {}
 
     private final MeterRegistry meters;
     private final Map<Series, Shown> shown = new HashMap<>();
@@ -39,7 +46,7 @@ public final class Gauges {
         shown.entrySet().removeIf(entry -> {
             boolean gone = !values.containsKey(entry.getKey());
             if (gone) {
-                meters.remove(entry.getValue().gauge());
+                meters.remove(entry.getValue().meter());
             }
             return gone;
         });
@@ -47,6 +54,14 @@ public final class Gauges {
 
     private Shown register(Series series, long first) {
         var value = new AtomicLong(first);
+        if (series.metric().counter()) {
+            return new Shown(
+                    FunctionCounter.builder(series.metric().name(), value, AtomicLong::get)
+                            .description(series.metric().description())
+                            .tags(series.labels())
+                            .register(meters),
+                    value);
+        }
         Gauge gauge = Gauge.builder(series.metric().name(), value, AtomicLong::get)
                 .description(series.metric().description())
                 .tags(series.labels())

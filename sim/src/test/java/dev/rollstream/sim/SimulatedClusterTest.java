@@ -66,11 +66,13 @@ class SimulatedClusterTest {
                             true,
                             Map.of(),
                             false,
-                            null));
+                            null,
+                            0L));
             assertThat(server.getFinalizers()).containsExactly("agones.dev/controller");
             assertThat(server.getMetadata().getLabels()).containsEntry(Marks.FLEET, "game");
             Pod pod = client.pods().withName(server.getMetadata().getName()).get();
-            assertThat(Reductions.pod(pod)).isEqualTo(new PodState("r1", true, false, false, null, false, null));
+            assertThat(Reductions.pod(pod))
+                    .isEqualTo(new PodState("r1", true, false, false, null, false, null, null, null));
             assertThat(pod.hasOwnerReferenceFor(server)).isTrue();
             assertThat(pod.getSpec().getNodeName()).isEqualTo(server.nodeName()).startsWith("node-");
         });
@@ -120,8 +122,8 @@ class SimulatedClusterTest {
         eventually(() -> assertThat(client.pods().list().getItems())
                 .map(Reductions::pod)
                 .containsExactlyInAnyOrder(
-                        new PodState("r1", true, false, false, "ImagePullBackOff", false, null),
-                        new PodState("r1", false, true, false, null, false, null)));
+                        new PodState("r1", true, false, false, "ImagePullBackOff", false, null, null, null),
+                        new PodState("r1", false, true, false, null, false, null, null, null)));
     }
 
     @Test

@@ -25,6 +25,7 @@ record FetchPodRequests(LiveObjects objects, SetRequests sets) {
                 ? WriteResult.notDone(WriteResult.Cause.CONFLICT, "expected spec.prePull, and found none")
                 : sets.sameSpec(key, rollout)
                         .then(live -> sets.template(key, live, order.getRevision())
+                                .map(SetRequests.ReleasedTemplate::json)
                                 .map(template ->
                                         new FetchPodManifest(live, template, order, rules.getTimeoutSeconds())));
         if (!(manifest instanceof WriteResult.Done<FetchPodManifest> done)) {

@@ -40,7 +40,9 @@ final class Manifests {
         return patch;
     }
 
-    static ObjectNode set(FleetRollout rollout, String name, String revision, JsonNode template, int replicas) {
+    static ObjectNode set(
+            FleetRollout rollout, String name, String revision, SetRequests.ReleasedTemplate released, int replicas) {
+        JsonNode template = released.json();
         String fleet = rollout.getMetadata().getName();
         ObjectNode set = Request.object().put("apiVersion", "agones.dev/v1").put("kind", "GameServerSet");
         ObjectNode metadata = set.putObject("metadata").put("name", name);
@@ -48,6 +50,9 @@ final class Manifests {
         copyMarks(template.path("metadata"), metadata);
         label(set, fleet, revision).put(Marks.FLEET, fleet);
         metadata.withObjectProperty("annotations").put(Marks.SETTINGS, Revisions.ofSettings(rollout));
+        if (!released.changeCause().isEmpty()) {
+            metadata.withObjectProperty("annotations").put(HistoryMarks.CHANGE_CAUSE, released.changeCause());
+        }
 
         ObjectNode server = template instanceof ObjectNode fields ? fields.deepCopy() : Request.object();
         label(server, fleet, revision).put(Marks.ACCEPTING, "true");

@@ -5,6 +5,7 @@ import dev.rollstream.actuator.fleet.CachedSet;
 import dev.rollstream.actuator.fleet.WriteResult;
 import dev.rollstream.kubernetes.FleetRollout;
 import dev.rollstream.kubernetes.GameServerSet;
+import dev.rollstream.kubernetes.HistoryMarks;
 import dev.rollstream.kubernetes.Marks;
 import dev.rollstream.kubernetes.Revisions;
 import dev.rollstream.kubernetes.TreeResource;
@@ -15,6 +16,9 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The requests about GameServerSets. {@link FleetCluster} says what each promises. */
 record SetRequests(LiveObjects objects) {
+    /** {@code changeCause} is empty if it was released with none. */
+    record ReleasedTemplate(JsonNode json, String changeCause) {}
+
     List<CachedSet> read(RolloutKey key) {
         return objects.list(key, new Paths(key).sets(), this::cached);
     }
@@ -93,15 +97,20 @@ record SetRequests(LiveObjects objects) {
     }
 
     /** The spec's, or else a stored one. */
-    WriteResult<JsonNode> template(RolloutKey key, FleetRollout rollout, String revision) {
+    WriteResult<ReleasedTemplate> template(RolloutKey key, FleetRollout rollout, String revision) {
         if (Revisions.of(rollout.template()).equals(revision)) {
-            return WriteResult.done(rollout.template());
+            return WriteResult.done(
+                    new ReleasedTemplate(rollout.template(), Marks.annotation(rollout, HistoryMarks.CHANGE_CAUSE)));
         }
         return objects.api()
                 .send(Request.get(new Paths(key).template(revision)))
                 .ifFound()
-                .map(stored -> stored.path("data"))
-                .filter(template -> Revisions.of(template).equals(revision))
+                .map(stored -> new ReleasedTemplate(
+                        stored.path("data"),
+                        stored.at("/metadata/annotations")
+                                .path(HistoryMarks.CHANGE_CAUSE)
+                                .stringValue("")))
+                .filter(template -> Revisions.of(template.json()).equals(revision))
                 .map(WriteResult::done)
                 .orElseGet(() -> WriteResult.notDone(
                         WriteResult.Cause.REJECTED,

@@ -65,6 +65,8 @@ final class StatusJson {
                         status.path("spare").intValue(0),
                         status.path("desired").intValue(0),
                         status.path("floor").intValue(0),
+                        status.at("/deaths/crashed").longValue(0)
+                                + status.at("/deaths/lost").longValue(0),
                         status.path("conditions")
                                 .valueStream()
                                 .flatMap(condition -> condition(condition).stream())

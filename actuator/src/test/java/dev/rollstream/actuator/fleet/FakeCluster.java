@@ -84,7 +84,8 @@ final class FakeCluster implements FleetCluster {
                         null,
                         null,
                         null,
-                        Map.of()),
+                        Map.of(),
+                        null),
                 null);
     }
 
@@ -106,7 +107,7 @@ final class FakeCluster implements FleetCluster {
                 "uid-" + name,
                 name,
                 ++version,
-                new SetState(1L, revision, replicas, "settings", false, false, Map.of()),
+                new SetState(1L, revision, replicas, "settings", false, false, Map.of(), null),
                 order,
                 true);
         sets.put(name, set);
@@ -141,7 +142,8 @@ final class FakeCluster implements FleetCluster {
                                 true,
                                 Map.of(),
                                 false,
-                                null),
+                                null,
+                                0L),
                         null))
                 .toList();
     }

@@ -18,7 +18,7 @@ class FinalizerRepairTest {
 
     private String deletingFor(int seconds) {
         return cluster.addServer(
-                new ServerState("old", DELETING, null, false, false, false, true, Map.of(), false, null),
+                new ServerState("old", DELETING, null, false, false, false, true, Map.of(), false, null, 0L),
                 NOW.minusSeconds(seconds));
     }
 

@@ -35,7 +35,7 @@ class FleetMetersTest {
         cluster.addServers(1, "old", ServerPhase.RESERVED, null);
         cluster.addServers(2, "old", ServerPhase.SHUTDOWN, null);
         cluster.addServers(1, "old", ServerPhase.DELETING, null);
-        cluster.status(new CachedStatus(Bench.NOW, Phase.Progressing, "old", "a", 8, 14, 6, List.of()));
+        cluster.status(new CachedStatus(Bench.NOW, Phase.Progressing, "old", "a", 8, 14, 6, 0, List.of()));
         cluster.showTo(caches.of(KEY));
     }
 

@@ -47,11 +47,12 @@ class LooseServersTest {
 
     @Test
     void aDrainCountsOnNoReplacementThatIsGoneOrHasFoundNoNode() {
-        cluster.status(new CachedStatus(Bench.NOW, Phase.Complete, "r", null, 4, 4, 3, List.of()));
+        cluster.status(new CachedStatus(Bench.NOW, Phase.Complete, "r", null, 4, 4, 3, 0, List.of()));
         cluster.createdAt = Bench.NOW.minusSeconds(10);
         cluster.addServers(2, "r", ServerPhase.STARTING, null);
         for (int i = 0; i < 4; i++) {
-            cluster.addServer(new ServerState("r", READY, null, false, true, false, true, Map.of(), false, null), null);
+            cluster.addServer(
+                    new ServerState("r", READY, null, false, true, false, true, Map.of(), false, null, 0L), null);
         }
 
         new Bench(cluster).result(retire("r", RetireGroup.DISPLACED_READY, 0, 1));
@@ -237,7 +238,8 @@ class LooseServersTest {
                                 true,
                                 Map.of("counter/players", new SlotCount(players, 10)),
                                 false,
-                                null),
+                                null,
+                                0L),
                         null))
                 .toList();
 

@@ -42,7 +42,9 @@ final class Recorded {
                 false,
                 null,
                 null,
-                new StableHistory(List.of(), null));
+                new StableHistory(List.of(), null),
+                List.of(),
+                false);
         var status = new RecordedStatus();
         status.setUpdatedAt(NOW);
         status.setStartedAt(NOW);

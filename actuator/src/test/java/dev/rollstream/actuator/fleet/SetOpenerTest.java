@@ -117,7 +117,7 @@ class SetOpenerTest {
     @Test
     void keepsTenEarlierTemplatesAndThoseInUse() {
         IntStream.rangeClosed(1, 14).forEach(number -> cluster.templates.put("r" + number, (long) number));
-        cluster.status(new CachedStatus(NOW, Phase.Complete, "r1", null, 0, 0, 0, List.of()));
+        cluster.status(new CachedStatus(NOW, Phase.Complete, "r1", null, 0, 0, 0, 0, List.of()));
         cluster.addServers(1, "r3", ALLOCATED, null);
 
         new Bench(cluster).result(open("new", 1, null));

@@ -93,7 +93,7 @@ class TemplateHistoryTest {
     }
 
     private void stableIs(String revision) {
-        cluster.status(new CachedStatus(NOW, Phase.Progressing, revision, null, 0, 0, 0, List.of()));
+        cluster.status(new CachedStatus(NOW, Phase.Progressing, revision, null, 0, 0, 0, 0, List.of()));
     }
 
     private void follow(CachedRollout seen, Phase phase) {

@@ -34,7 +34,7 @@ class CacheFeedTest {
                         uid,
                         uid,
                         version,
-                        new SetState(1L, "new", 1, "", false, false, Map.of()),
+                        new SetState(1L, "new", 1, "", false, false, Map.of(), null),
                         OverflowOrder.USUAL,
                         true));
     }

@@ -59,12 +59,12 @@ class KubernetesFleetsTest {
     private static final String SERVER_JSON =
             "{'metadata':{'name':'s','uid':'v','resourceVersion':'7','finalizers':['agones.dev','studio/backup','agones.dev/controller']}}";
     private static final CachedSet SET = new CachedSet(
-            "u", "a", 8, new SetState(3L, REVISION, 4, "", false, false, Map.of()), OverflowOrder.USUAL, true);
+            "u", "a", 8, new SetState(3L, REVISION, 4, "", false, false, Map.of(), null), OverflowOrder.USUAL, true);
     private static final List<CachedServer> SERVERS = List.of(new CachedServer(
             "v",
             "s",
             7,
-            new ServerState(REVISION, ServerPhase.READY, null, false, false, false, true, Map.of(), false, null),
+            new ServerState(REVISION, ServerPhase.READY, null, false, false, false, true, Map.of(), false, null, 0L),
             null,
             "",
             true,
@@ -364,11 +364,18 @@ class KubernetesFleetsTest {
                 5,
                 10,
                 4,
-                List.of(new RevisionStatus(REVISION, List.of("game:2"), 0, 5, 0, 5, 0, null)),
+                List.of(new RevisionStatus(REVISION, List.of("game:2"), 0, 5, 0, 5, 0, null, null, false, null)),
                 null,
                 null,
                 0,
-                List.of());
+                List.of(),
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                false);
         RolloutState state = new RolloutState(
                 "default",
                 "FleetRollout",

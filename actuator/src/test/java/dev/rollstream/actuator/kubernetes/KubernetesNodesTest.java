@@ -181,7 +181,7 @@ class KubernetesNodesTest {
                                 "uid-set",
                                 "set",
                                 7,
-                                new SetState(0L, "", 5, "", false, false, Map.of()),
+                                new SetState(0L, "", 5, "", false, false, Map.of(), null),
                                 OverflowOrder.USUAL,
                                 false)),
                         List.of(server)));

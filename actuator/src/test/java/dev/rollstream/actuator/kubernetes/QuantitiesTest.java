@@ -44,7 +44,8 @@ class QuantitiesTest {
         var rollout = new FleetRollout();
         rollout.setMetadata(new ObjectMetaBuilder().withName("game").build());
 
-        JsonNode server = Manifests.set(rollout, "a", "r", template, 1).at("/spec/template/spec");
+        JsonNode server = Manifests.set(rollout, "a", "r", new SetRequests.ReleasedTemplate(template, ""), 1)
+                .at("/spec/template/spec");
 
         JsonNode expected = json(SERVER.replace("Q", "'" + text + "'"));
         assertThat(server.at("/template/spec")).isEqualTo(expected.at("/template/spec"));

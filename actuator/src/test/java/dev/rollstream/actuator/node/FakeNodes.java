@@ -88,7 +88,7 @@ final class FakeNodes implements NodeCluster {
                 "uid-" + name,
                 name,
                 1,
-                new SetState(1L, "", setReplicas, "", false, false, Map.of()),
+                new SetState(1L, "", setReplicas, "", false, false, Map.of(), null),
                 OverflowOrder.USUAL,
                 true);
         fleets.add(new NativeFleet("Fleet games/" + name, replicas, maxUnavailable, List.of(set), List.of()));
@@ -269,7 +269,8 @@ final class FakeNodes implements NodeCluster {
                 true,
                 Map.of(),
                 false,
-                null);
+                null,
+                0L);
         var core = new CachedServer("uid-" + name, name, ++version, state, null, "", true, null);
         servers.put(
                 name,

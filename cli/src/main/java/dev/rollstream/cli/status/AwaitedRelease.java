@@ -59,7 +59,13 @@ record AwaitedRelease(
                     WaitResult.SUPERSEDED, "the template changed from " + revision + " to " + revisionOf(rollout));
         }
         JsonNode status = rollout.status();
-        if (status.path("observedGeneration").longValue(0) < generation || !isOfRevision(status)) {
+        long observed = status.path("observedGeneration").longValue(0);
+        if (observed >= generation && goal != Goal.ROLLBACK && status.hasNonNull("specProblem")) {
+            return new Finding(
+                    WaitResult.REFUSED,
+                    "the spec cannot be used: " + status.path("specProblem").asString(""));
+        }
+        if (observed < generation || !isOfRevision(status)) {
             return new Finding(WaitResult.PENDING, "waiting for rollstream to see generation " + generation);
         }
         if (status.at("/release/lastOrder").longValue(0) < lastOrder) {
@@ -69,6 +75,14 @@ record AwaitedRelease(
         String message = phase + ": " + status.path("message").stringValue("");
         if (goal == Goal.ROLLBACK) {
             return judgeRollback(status, message);
+        }
+        if (status.hasNonNull("templateRefusal")) {
+            return phase.equals(Phase.RolledBack.name())
+                    ? new Finding(WaitResult.ROLLED_BACK, message)
+                    : new Finding(
+                            WaitResult.REFUSED,
+                            "the template is refused: "
+                                    + status.path("templateRefusal").asString(""));
         }
         return new Finding(
                 phase.equals(Phase.RolledBack.name()) ? rejection(status) : progress(phase, status), message);
@@ -91,6 +105,12 @@ record AwaitedRelease(
                     ? new Finding(
                             WaitResult.SUPERSEDED, "another order has ended the undo to " + ordered + "; " + message)
                     : new Finding(WaitResult.UNDO_FAILED, "the undo to " + ordered + " has failed; " + message);
+        }
+        if (status.hasNonNull("templateRefusal")) {
+            return new Finding(
+                    WaitResult.UNDO_FAILED,
+                    "the template to go back to is refused: "
+                            + status.path("templateRefusal").asString(""));
         }
         return new Finding(
                 new Serving(status).targetHasTakenOver() ? WaitResult.RESTORED : WaitResult.PENDING, message);

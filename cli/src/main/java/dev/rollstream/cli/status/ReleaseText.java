@@ -5,6 +5,7 @@ import dev.rollstream.audit.ReleaseWording;
 import dev.rollstream.audit.WaveWording;
 import dev.rollstream.audit.Wording;
 import dev.rollstream.schemas.avro.CanaryStep;
+import dev.rollstream.schemas.avro.Evidence;
 import dev.rollstream.schemas.avro.FleetStatus;
 import dev.rollstream.schemas.avro.PrePullPhase;
 import dev.rollstream.schemas.avro.PrePullStatus;
@@ -48,6 +49,8 @@ final class ReleaseText {
                             "Step " + (step + 1) + ":",
                             ReleaseWording.of(release.getSteps().get(step)) + standing(release, step, now)));
                 }
+            } else if (rollback == null && !release.getSkippedSteps().isEmpty()) {
+                facts.add(List.of("Steps:", ReleaseWording.skipped(release.getSkippedSteps(), release)));
             }
             Optional.ofNullable(release.getBakingSince())
                     .ifPresent(since ->
@@ -80,6 +83,15 @@ final class ReleaseText {
                                 .toList());
     }
 
+    /** Whether a rollback is in force that found a release under way, and so has taken over its fewest Ready. */
+    static boolean endedARelease(FleetStatus fleet) {
+        return Optional.ofNullable(fleet.getRelease())
+                .map(ReleaseStatus::getRollback)
+                .map(RollbackStatus::getEvidence)
+                .map(Evidence::getTarget)
+                .isPresent();
+    }
+
     static boolean isRejected(String revision, FleetStatus fleet) {
         return Optional.ofNullable(fleet.getRelease())
                 .map(ReleaseStatus::getRollback)
@@ -95,7 +107,9 @@ final class ReleaseText {
 
     private static String standing(ReleaseStatus release, int step, Instant now) {
         if (step != release.getStep()) {
-            return step < release.getStep() ? " (passed)" : "";
+            return step > release.getStep()
+                    ? ""
+                    : release.getSkippedSteps().contains(step) ? " (skipped)" : " (passed)";
         }
         Instant reachedAt = release.getStepReachedAt();
         CanaryStep rule = release.getSteps().get(step);

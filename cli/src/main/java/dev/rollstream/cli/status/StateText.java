@@ -1,5 +1,7 @@
 package dev.rollstream.cli.status;
 
+import dev.rollstream.audit.Briefing;
+import dev.rollstream.audit.ChangeWording;
 import dev.rollstream.audit.Wording;
 import dev.rollstream.cli.options.RolloutName;
 import dev.rollstream.cli.terminal.Text;
@@ -68,10 +70,19 @@ public final class StateText {
         return Text.columns(rows);
     }
 
-    /** One rollout, with its budget, a row for each revision, and how their servers have ended. */
+    /** One rollout: its briefing, then its budget, a row for each revision, and how their servers have ended. */
     public static List<String> detail(RolloutState state, Instant now) {
+        return detail(state, Briefing.of(state, now), now);
+    }
+
+    static List<String> detail(RolloutState state, Briefing briefing, Instant now) {
+        return Stream.of(BriefingText.of(keyOf(state), briefing), List.of(""), figures(state, now))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private static List<String> figures(RolloutState state, Instant now) {
         List<List<String>> facts = new ArrayList<>();
-        facts.add(List.of("Rollout:", RolloutName.label(keyOf(state))));
         facts.add(List.of("Phase:", phase(state)));
         facts.add(List.of("Message:", state.getMessage()));
         facts.add(List.of(
@@ -80,10 +91,16 @@ public final class StateText {
         if (fleet == null) {
             return state.getNodes() == null ? Text.columns(facts) : NodeText.detail(facts, state.getNodes(), now);
         }
+        Optional.ofNullable(fleet.getChange())
+                .ifPresent(change -> facts.add(List.of("Release:", ChangeWording.of(change))));
         facts.add(List.of(
                 "Began:",
-                "%s, with %s Ready; the fewest since was %s"
-                        .formatted(ago(fleet.getStartedAt(), now), fleet.getReadyAtStart(), fleet.getLowestReady())));
+                "%s, with %s Ready; the fewest %s was %s"
+                        .formatted(
+                                ago(fleet.getStartedAt(), now),
+                                fleet.getReadyAtStart(),
+                                ReleaseText.endedARelease(fleet) ? "since the rejected release began" : "since",
+                                fleet.getLowestReady())));
         facts.add(List.of(
                 "Servers:",
                 "%s of %s desired: %s Ready, %s Reserved, %s Allocated"
@@ -105,8 +122,12 @@ public final class StateText {
                     "Overdue:", Wording.count(fleet.getOverdue(), "server") + " still held after the close-by"));
         }
         List<String> lines = new ArrayList<>(Text.columns(facts));
-        for (List<String> table :
-                List.of(revisions(fleet), KeptText.table(fleet, now), overdue(fleet, now), EvidenceText.table(fleet))) {
+        for (List<String> table : List.of(
+                revisions(fleet),
+                DeathText.table(fleet.getDeaths(), at -> ago(at, now)),
+                KeptText.table(fleet, now),
+                overdue(fleet, now),
+                EvidenceText.table(fleet))) {
             if (!table.isEmpty()) {
                 lines.add("");
                 lines.addAll(table);

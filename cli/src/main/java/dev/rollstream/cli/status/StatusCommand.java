@@ -1,5 +1,6 @@
 package dev.rollstream.cli.status;
 
+import dev.rollstream.audit.Briefing;
 import dev.rollstream.cli.journal.JournalSource;
 import dev.rollstream.cli.journal.PastState;
 import dev.rollstream.cli.options.Moment;
@@ -25,7 +26,7 @@ import picocli.CommandLine.ParameterException;
             "0:Done. With --wait, the goal of --for is reached.",
             "1:Something is missing or wrong, and one line on stderr says what to do.",
             "2:The arguments are wrong.",
-            "3:With --wait, the template was rejected, or the undo that was waited for has failed.",
+            "3:With --wait, the template or the spec was refused or rejected, or the undo that was waited for has failed.",
             "4:With --wait, --timeout has passed.",
             "5:With --wait, the release was superseded or deleted, or is not the one that was named."
         })
@@ -84,6 +85,13 @@ public final class StatusCommand extends ReadingCommand {
             spec.commandLine().getErr().println("No rollouts in " + selection.place() + ".");
         } else {
             StateText.table(states, Instant.now()).forEach(out::println);
+            for (RolloutState state : states) {
+                Briefing briefing = Briefing.of(state, Instant.now());
+                if (briefing.urgency() != Briefing.Urgency.OK) {
+                    out.println();
+                    BriefingText.of(StateText.keyOf(state), briefing).forEach(out::println);
+                }
+            }
         }
     }
 }

@@ -8,6 +8,8 @@ enum WaitResult {
     ROLLED_BACK(3, "rolled-back"),
     /** The release is lost, and the wait goes on while its servers are replaced. */
     ROLLING_BACK(3, "rolled-back"),
+    /** Agones does not take the template, or rollstream the spec, so only an edit can bring the release about. */
+    REFUSED(3, "refused"),
     UNDO_FAILED(3, "undo-failed"),
     /** As a wait's last word, it has timed out. */
     PENDING(4, "timed-out"),

@@ -18,6 +18,8 @@ import dev.rollstream.core.fleet.release.ReleaseState;
 import dev.rollstream.core.fleet.status.FleetFigures;
 import dev.rollstream.core.fleet.status.ReleaseMessages;
 import dev.rollstream.core.fleet.status.ServerMessages;
+import dev.rollstream.core.fleet.status.TroubleMessages;
+import dev.rollstream.core.fleet.status.Troubles;
 import dev.rollstream.core.fleet.view.Counts;
 import dev.rollstream.core.fleet.view.FleetSpec;
 import dev.rollstream.core.fleet.view.FleetView;
@@ -31,8 +33,10 @@ import dev.rollstream.core.rollout.DecisionBuilder;
 import dev.rollstream.core.rollout.Explanation;
 import dev.rollstream.core.rollout.IssuedCommand;
 import dev.rollstream.core.rollout.PlannedAction;
+import dev.rollstream.core.rollout.RolloutPhase;
 import dev.rollstream.core.rollout.RolloutStatus;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -97,10 +101,13 @@ final class FleetDecider {
     private void roll(FleetSpec spec) {
         RolloutStatus<FleetFigures> last = summary.common().status();
         var past = new ReleaseEvaluator.Past(
-                progress, release, last == null ? null : last.figures().desired(), scaleDownDelay);
+                progress,
+                release,
+                last == null ? null : last.figures().desired(),
+                scaleDownDelay,
+                summary.observed().lowestReady());
         var time = new DecisionTime(now, seenUpTo, fresh, last == null || last.fresh());
-        ReleaseEvaluation evaluation = new ReleaseEvaluator(view, spec, past, time)
-                .evaluate(summary.observed().lowestReady(), decision::rejectionOf);
+        ReleaseEvaluation evaluation = new ReleaseEvaluator(view, spec, past, time).evaluate(decision::rejectionOf);
         Situation situation = evaluation.situation();
         IdleGoal goal = IdleGoal.of(situation);
         Plan plan = Planner.plan(situation, goal);
@@ -121,10 +128,17 @@ final class FleetDecider {
         if (fresh) {
             decision.addAll(evaluation.fetchActions());
         }
+        Optional<String> refusal =
+                decision.rejectionOf(new FleetAction.Open(situation.progress().target(), 0, null, false));
+        Troubles troubles =
+                Troubles.of(view, situation, situation.target().open() == null ? refusal.orElse(null) : null, now);
+        decision.wakeBy(troubles.endsAt(view));
+        boolean wasStalled = last != null && last.explanation().phase() == RolloutPhase.STALLED;
         report(
                 spec,
-                ReleaseMessages.of(evaluation, servers),
-                FleetFigures.rolling(evaluation, goal, view, summary.overdue()));
+                new TroubleMessages(troubles, view, situation, wasStalled)
+                        .adding(ReleaseMessages.of(evaluation, servers)),
+                FleetFigures.rolling(evaluation, goal, view, summary.overdue(), troubles));
     }
 
     private void standBy(FleetSpec spec, String problem) {

@@ -7,6 +7,7 @@ import dev.rollstream.core.fleet.view.FleetView;
 import dev.rollstream.core.fleet.view.Revision;
 import dev.rollstream.core.fleet.view.ServerSet;
 import dev.rollstream.core.fleet.view.Sizing;
+import dev.rollstream.core.fleet.view.StableHistory;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -138,7 +139,8 @@ record NativeCensus(FleetView view, FleetSpec spec, List<Members> current, List<
     }
 
     private FleetFigures.Row row(String revision, Counts servers, @Nullable Integer replicas) {
-        return FleetFigures.Row.of(view.revision(revision), servers, replicas);
+        return FleetFigures.Row.of(
+                view.revision(revision), view.outlineOf(revision, StableHistory.EMPTY), servers, replicas, false);
     }
 
     private static int deletingWithoutPod(Revision set) {

@@ -5,6 +5,7 @@ import dev.rollstream.core.fleet.plan.Budget;
 import dev.rollstream.core.fleet.plan.FinalizerRepairTimer;
 import dev.rollstream.core.fleet.plan.ReleaseProgress;
 import dev.rollstream.core.fleet.status.FleetFigures;
+import dev.rollstream.core.fleet.status.Troubles;
 import dev.rollstream.core.fleet.view.FleetSpec;
 import dev.rollstream.core.fleet.view.FleetView;
 import dev.rollstream.core.fleet.view.ObservedFleet;
@@ -144,6 +145,10 @@ final class NativeDecider {
                 null,
                 null,
                 0,
-                List.of());
+                List.of(),
+                null,
+                null,
+                Troubles.NONE,
+                false);
     }
 }

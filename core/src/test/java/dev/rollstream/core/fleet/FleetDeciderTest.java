@@ -68,9 +68,9 @@ class FleetDeciderTest {
         servingEightOfOld();
         change(
                 summary.observed().view().sets().get(0),
-                new ServerSet("new-set", "new-set", 2, "new", 0, "", false, false, Map.of()));
+                new ServerSet("new-set", "new-set", 2, "new", 0, "", false, false, Map.of(), null));
         ServerSet old = summary.observed().view().sets().get(1);
-        change(old, new ServerSet(old.uid(), old.name(), 2, "old", 11, "", false, false, Map.of()));
+        change(old, new ServerSet(old.uid(), old.name(), 2, "old", 11, "", false, false, Map.of(), null));
         for (int server = 0; server < 4; server++) {
             change(null, new Server("old", ServerStage.BOOTING, "old-set", false, false, false, true, NOW));
         }
@@ -86,7 +86,7 @@ class FleetDeciderTest {
     @Test
     void theStableRevisionGivesUpNoServerForThoseOfAnOvertakenSetThatIsStillOpen() {
         servingEightOfOld();
-        change(null, new ServerSet("mid-set", "mid-set", 1, "mid", 2, "", false, false, Map.of()));
+        change(null, new ServerSet("mid-set", "mid-set", 1, "mid", 2, "", false, false, Map.of(), null));
         for (int server = 0; server < 2; server++) {
             change(null, new Server("mid", ServerStage.READY, "mid-set", false, false, false, true, 1));
         }
@@ -134,9 +134,10 @@ class FleetDeciderTest {
                         null,
                         null,
                         null,
-                        Map.of()));
-        change(null, new ServerSet("old-set", "old-set", 1, "old", 8, "", false, false, Map.of()));
-        change(null, new ServerSet("new-set", "new-set", 1, "new", 2, "", false, false, Map.of()));
+                        Map.of(),
+                        null));
+        change(null, new ServerSet("old-set", "old-set", 1, "old", 8, "", false, false, Map.of(), null));
+        change(null, new ServerSet("new-set", "new-set", 1, "new", 2, "", false, false, Map.of(), null));
         for (int server = 0; server < 8; server++) {
             change(null, new Server("old", ServerStage.READY, "old-set", false, false, false, true, 1));
         }

@@ -173,7 +173,7 @@ class LedgerTest {
     @Test
     void aSetThatWasStoredWithoutItsLabelsGetsThemFromTheSameVersion() {
         for (Map<String, String> labels : List.of(Map.<String, String>of(), Map.of("protocol", "7"))) {
-            var set = new ServerSet("a", "a", 1, "r", 1, "", false, false, labels);
+            var set = new ServerSet("a", "a", 1, "r", 1, "", false, false, labels, null);
             admit(new ObjectReport(0, FactKind.SET, new ObjectReport.Item("a", "a", 5, set), null));
 
             assertThat(shelf.get("a").fact()).isEqualTo(set);

@@ -87,7 +87,7 @@ class NativeDeciderTest {
 
     @Test
     void aServerWhosePodIsSlowToStopIsNotStranded() {
-        fleet.add(1, "a", DELETING).put("pod", new Pod("a", true, false, true, null, false, null));
+        fleet.add(1, "a", DELETING).put("pod", new Pod("a", true, false, true, null, false, null, null, null));
 
         assertThat(fleet.after(600).explanation().phase()).isEqualTo(RolloutPhase.COMPLETE);
     }
@@ -126,7 +126,7 @@ class NativeDeciderTest {
         assertThat(fleet.after(300).explanation().phase()).isEqualTo(RolloutPhase.PROGRESSING);
 
         RolloutStatus<FleetFigures> status = fleet.put(
-                        "pod", new Pod("b", true, false, false, "ImagePullBackOff", false, null))
+                        "pod", new Pod("b", true, false, false, "ImagePullBackOff", false, null, null, null))
                 .after(2);
         assertThat(status.explanation().phase()).isEqualTo(RolloutPhase.STALLED);
         assertThat(status.explanation().message()).startsWith("servers of v2 in b do not get Ready (ImagePullBackOff)");

@@ -70,7 +70,8 @@ final class ScriptedFleet {
                         null,
                         null,
                         null,
-                        Map.of()));
+                        Map.of(),
+                        null));
     }
 
     ScriptedFleet askForRepairs(String revision, int replicas) {
@@ -79,7 +80,7 @@ final class ScriptedFleet {
     }
 
     ScriptedFleet scale(String set, String revision, int replicas) {
-        return put(set, new ServerSet(set, set, ++serial, revision, replicas, "", false, false, Map.of()));
+        return put(set, new ServerSet(set, set, ++serial, revision, replicas, "", false, false, Map.of(), null));
     }
 
     ScriptedFleet add(int servers, String set, ServerStage stage) {

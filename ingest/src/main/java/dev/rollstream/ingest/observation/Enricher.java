@@ -68,7 +68,9 @@ final class Enricher {
                 pod.getTerminating(),
                 pod.getWaitingReason(),
                 false,
-                disrupted ? PodEnd.DISRUPTED : pod.getEnd());
+                disrupted ? PodEnd.DISRUPTED : pod.getEnd(),
+                pod.getExitCode(),
+                disrupted ? null : pod.getEndReason());
         return with(object, Reduced.of(next, node));
     }
 
@@ -120,7 +122,8 @@ final class Enricher {
                 server.getAccepting(),
                 server.getSlots(),
                 neverReady,
-                server.getNotice());
+                server.getNotice(),
+                server.getLastAllocatedAt());
     }
 
     private static Seen<Reduced> with(Seen<Reduced> object, Reduced state) {

@@ -23,13 +23,13 @@ class EnricherTest {
     }
 
     private static Seen<Reduced> pod(String node, boolean fetching, boolean terminating) {
-        return seen(Reduced.of(new PodState("r1", true, false, terminating, null, fetching, null), node));
+        return seen(Reduced.of(new PodState("r1", true, false, terminating, null, fetching, null, null, null), node));
     }
 
     private ServerState after(ServerPhase... phases) {
         Optional<Seen<Reduced>> last = Optional.empty();
         for (ServerPhase phase : phases) {
-            var state = new ServerState("r1", phase, "set", false, false, false, true, Map.of(), false, null);
+            var state = new ServerState("r1", phase, "set", false, false, false, true, Map.of(), false, null, 0L);
             last = Optional.of(enricher.changed(last, seen(Reduced.of(state))));
         }
         return last.orElseThrow().state().published().getServer();

@@ -162,6 +162,6 @@ class NativeFleetsTest {
                 name,
                 "",
                 version,
-                Reduced.of(new PodState("", true, false, false, waitingFor, false, null), "node"));
+                Reduced.of(new PodState("", true, false, false, waitingFor, false, null, null, null), "node"));
     }
 }

@@ -23,7 +23,7 @@ public final class Sightings {
                 uid,
                 rollout,
                 version,
-                Reduced.of(new ServerState("r", phase, null, false, false, false, true, Map.of(), false, null)));
+                Reduced.of(new ServerState("r", phase, null, false, false, false, true, Map.of(), false, null, 0L)));
     }
 
     static Seen<Reduced> pod(String uid, String rollout, long version, String node) {
@@ -33,7 +33,7 @@ public final class Sightings {
                 uid,
                 rollout,
                 version,
-                Reduced.of(new PodState("r", true, false, false, null, false, null), node));
+                Reduced.of(new PodState("r", true, false, false, null, false, null, null, null), node));
     }
 
     static Seen<Reduced> node(String uid, long version, boolean ready) {

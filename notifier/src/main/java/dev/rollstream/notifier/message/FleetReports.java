@@ -4,6 +4,7 @@ import static dev.rollstream.core.rollout.Plural.count;
 import static dev.rollstream.core.rollout.Plural.matches;
 
 import dev.rollstream.audit.EvidenceWording;
+import dev.rollstream.audit.NextCommands;
 import dev.rollstream.audit.ReleaseWording;
 import dev.rollstream.audit.RevisionEnds;
 import dev.rollstream.schemas.Json;

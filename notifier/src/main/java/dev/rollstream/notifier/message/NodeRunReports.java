@@ -3,6 +3,7 @@ package dev.rollstream.notifier.message;
 import static dev.rollstream.core.rollout.Plural.count;
 import static dev.rollstream.core.rollout.Plural.matches;
 
+import dev.rollstream.audit.NextCommands;
 import dev.rollstream.schemas.avro.NodeStatus;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.rollstream.notifier.message;
 
+import dev.rollstream.audit.NextCommands;
 import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.avro.Announcement;
 import dev.rollstream.schemas.avro.RolloutState;

@@ -68,7 +68,9 @@ final class Announcer {
                     resource == null ? Map.of() : resource.labels(),
                     resource instanceof FleetSpec spec ? spec.images() : List.of(),
                     resource instanceof FleetSpec spec && spec.rules().paused(),
-                    announcer.occasions.contains(Occasion.RolledBack) ? dipOf(decidedOn.fleetSummary()) : null));
+                    announcer.occasions.contains(Occasion.RolledBack)
+                            ? dipOf(decidedOn.fleetSummary(), state.getFleet())
+                            : null));
         }
         return announcer.next;
     }
@@ -227,15 +229,15 @@ final class Announcer {
         return release.getRollback() == null ? 0 : release.getRollback().getAt().toEpochMilli();
     }
 
-    private static @Nullable ReadyDip dipOf(@Nullable FleetSummary summary) {
+    private static @Nullable ReadyDip dipOf(@Nullable FleetSummary summary, @Nullable FleetStatus rollingBack) {
         ProgressSummary progress = summary == null ? null : summary.getProgress();
-        if (summary == null || progress == null) {
+        if (progress == null || rollingBack == null) {
             return null;
         }
         return new ReadyDip(
                 progress.getReadyAtStart(),
-                progress.getArrivedGeneration() != 0
+                progress.getTarget().equals(progress.getStable())
                         ? progress.getLowestReady()
-                        : Math.min(progress.getLowestReady(), summary.getLowestReady()));
+                        : rollingBack.getLowestReady());
     }
 }

@@ -4,7 +4,10 @@ import dev.rollstream.core.fleet.demand.ScaleDownDelay;
 import dev.rollstream.core.fleet.plan.ReleaseProgress;
 import dev.rollstream.core.fleet.release.ReleaseState;
 import dev.rollstream.core.fleet.status.FleetFigures;
+import dev.rollstream.core.fleet.view.ClosedJoins;
 import dev.rollstream.core.fleet.view.Counts;
+import dev.rollstream.core.fleet.view.Death;
+import dev.rollstream.core.fleet.view.Deaths;
 import dev.rollstream.core.fleet.view.Evidence;
 import dev.rollstream.core.fleet.view.FleetSpec;
 import dev.rollstream.core.fleet.view.KeptProtocol;
@@ -41,8 +44,12 @@ import dev.rollstream.core.rollout.OverdueMatches;
 import dev.rollstream.core.rollout.PendingCommands;
 import dev.rollstream.core.rollout.RolloutPhase;
 import dev.rollstream.schemas.avro.AwaitedMatch;
+import dev.rollstream.schemas.avro.ClosedJoinCount;
 import dev.rollstream.schemas.avro.ClosingReason;
 import dev.rollstream.schemas.avro.Comparison;
+import dev.rollstream.schemas.avro.DeathCause;
+import dev.rollstream.schemas.avro.DeathCounts;
+import dev.rollstream.schemas.avro.DeathGroup;
 import dev.rollstream.schemas.avro.DrainState;
 import dev.rollstream.schemas.avro.DrainTerms;
 import dev.rollstream.schemas.avro.FleetRolloutState;
@@ -268,7 +275,31 @@ interface AvroMapper {
     @Mapping(target = "readyReplicas", ignore = true)
     @Mapping(target = "reservedReplicas", ignore = true)
     @Mapping(target = "allocatedReplicas", ignore = true)
+    @Mapping(target = "crashing", source = "troubles.crashing")
+    @Mapping(target = "closedJoins", source = "troubles.closedJoins")
+    @Mapping(target = "templateRefusal", source = "troubles.templateRefusal")
+    @Mapping(target = "specProblem", source = "troubles.specProblem")
     FleetStatus withoutTotals(FleetFigures figures);
+
+    @Nullable
+    DeathCounts deaths(@Nullable Deaths deaths);
+
+    @Mapping(target = "cause", source = "death.cause")
+    @Mapping(target = "exitCode", source = "death.exitCode")
+    DeathGroup group(Deaths.Group group);
+
+    @ValueMapping(target = "Unknown", source = "UNKNOWN")
+    @ValueMapping(target = "ExitCode", source = "EXIT_CODE")
+    @ValueMapping(target = "OutOfMemory", source = "OUT_OF_MEMORY")
+    @ValueMapping(target = "FailedHealthCheck", source = "FAILED_HEALTH_CHECK")
+    @ValueMapping(target = "Evicted", source = "EVICTED")
+    @ValueMapping(target = "Quit", source = "QUIT")
+    @ValueMapping(target = "LostNode", source = "LOST_NODE")
+    @ValueMapping(target = "Removed", source = "REMOVED")
+    DeathCause cause(Death.Cause cause);
+
+    @Nullable
+    ClosedJoinCount joins(@Nullable ClosedJoins joins);
 
     @Mapping(target = "refreshSuspended", source = "suspended", qualifiedByName = "refresh")
     NodeStatus figures(GroupFigures figures);
@@ -289,6 +320,7 @@ interface AvroMapper {
     @Mapping(target = "outcomes", source = "statistics.outcomes")
     @Mapping(target = "earlierEnds", source = "statistics.recent.earlier")
     @Mapping(target = "latestEnds", source = "statistics.recent.latest")
+    @Mapping(target = "latestMatches", source = "statistics.latestMatches")
     @Mapping(target = "serversToShed", source = "statistics.scaleDown.servers")
     @Mapping(target = "shedAt", source = "statistics.scaleDown.at")
     @Mapping(target = "idleQuits", source = "statistics.idleTimeout.quits")
@@ -346,6 +378,7 @@ interface AvroMapper {
     @Mapping(target = "clockRunning", source = "canary.clock.running")
     @Mapping(target = "unseenMillis", source = "canary.clock.unseenMillis")
     @Mapping(target = "silentSince", source = "canary.silentSince")
+    @Mapping(target = "reachedSteps", source = "canary.reachedSteps")
     @BeanMapping(ignoreUnmappedSourceProperties = {"inForce", "progressDeadline"})
     @Nullable
     ReleaseSummary release(@Nullable ReleaseState release);

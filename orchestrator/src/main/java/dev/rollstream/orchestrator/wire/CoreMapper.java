@@ -4,7 +4,10 @@ import dev.rollstream.core.fleet.demand.ScaleDownDelay;
 import dev.rollstream.core.fleet.plan.ReleaseProgress;
 import dev.rollstream.core.fleet.release.ReleaseState;
 import dev.rollstream.core.fleet.status.FleetFigures;
+import dev.rollstream.core.fleet.view.ClosedJoins;
 import dev.rollstream.core.fleet.view.Counts;
+import dev.rollstream.core.fleet.view.Death;
+import dev.rollstream.core.fleet.view.Deaths;
 import dev.rollstream.core.fleet.view.Evidence;
 import dev.rollstream.core.fleet.view.FleetSpec;
 import dev.rollstream.core.fleet.view.KeptProtocol;
@@ -39,8 +42,12 @@ import dev.rollstream.core.rollout.ClosingNotice;
 import dev.rollstream.core.rollout.OverdueMatches;
 import dev.rollstream.core.rollout.PendingCommands;
 import dev.rollstream.core.rollout.RolloutPhase;
+import dev.rollstream.schemas.avro.ClosedJoinCount;
 import dev.rollstream.schemas.avro.ClosingReason;
 import dev.rollstream.schemas.avro.Comparison;
+import dev.rollstream.schemas.avro.DeathCause;
+import dev.rollstream.schemas.avro.DeathCounts;
+import dev.rollstream.schemas.avro.DeathGroup;
 import dev.rollstream.schemas.avro.FleetRolloutState;
 import dev.rollstream.schemas.avro.FleetStatus;
 import dev.rollstream.schemas.avro.FleetSummary;
@@ -177,6 +184,16 @@ interface CoreMapper {
     Instance instance(InstanceState stored);
 
     FleetFigures figures(FleetStatus stored);
+
+    @Nullable
+    Deaths deaths(@Nullable DeathCounts stored);
+
+    Deaths.Group group(DeathGroup stored);
+
+    Death.Cause cause(DeathCause stored);
+
+    @Nullable
+    ClosedJoins joins(@Nullable ClosedJoinCount stored);
 
     @Mapping(
             target = "suspended",

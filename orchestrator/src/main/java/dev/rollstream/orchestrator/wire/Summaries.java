@@ -59,7 +59,9 @@ public final class Summaries {
                 memory.hungTimer().replacedAt(),
                 TO_AVRO.overdue(summary.overdue()),
                 TO_AVRO.survey(view.prePullSurvey()),
-                TO_AVRO.leaders(view.leaderSurvey()));
+                TO_AVRO.leaders(view.leaderSurvey()),
+                TO_AVRO.deaths(view.deaths()),
+                TO_AVRO.joins(view.closedJoins()));
     }
 
     public static FleetRolloutSummary fromAvro(FleetSummary stored) {
@@ -82,7 +84,9 @@ public final class Summaries {
                                 new Signals(signals),
                                 TO_CORE.unpaired(stored),
                                 TO_CORE.survey(stored.getPrePullSurvey()),
-                                TO_CORE.leaders(stored.getLeaderSurvey())),
+                                TO_CORE.leaders(stored.getLeaderSurvey()),
+                                TO_CORE.deaths(stored.getDeaths()),
+                                TO_CORE.joins(stored.getClosedJoins())),
                         stored.getSynced().stream().map(Facts::kind).collect(Collectors.toUnmodifiableSet()),
                         stored.getFresh(),
                         stored.getLowestReady()),

@@ -196,8 +196,8 @@ class RolloutTopologyTest {
     private void addReadyServers(int from, int to) {
         for (int number = from; number < to; number++) {
             ObjectState state = new ObjectState();
-            state.setServer(
-                    new ServerState("r1", ServerPhase.READY, "set", false, false, false, true, Map.of(), false, null));
+            state.setServer(new ServerState(
+                    "r1", ServerPhase.READY, "set", false, false, false, true, Map.of(), false, null, 0L));
             topology.change(GAME, SERVER, "server-" + number, state);
             topology.pass(number < 100 || number % 10 == 0 ? 1 : 0, List.of());
         }
@@ -239,7 +239,8 @@ class RolloutTopologyTest {
                 null,
                 null,
                 null,
-                Map.of()));
+                Map.of(),
+                null));
         return state;
     }
 }

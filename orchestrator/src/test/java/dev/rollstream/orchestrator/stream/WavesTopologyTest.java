@@ -139,7 +139,7 @@ class WavesTopologyTest {
 
     private void openSet(RolloutKey key, int version) {
         var state = new ObjectState();
-        state.setSet(new SetState(1L, "r" + version, 0, "s", false, false, Map.of()));
+        state.setSet(new SetState(1L, "r" + version, 0, "s", false, false, Map.of(), null));
         topology.change(key, SET, "set-" + version, state);
     }
 }

@@ -6,6 +6,8 @@ public enum Exit {
     CODE_ZERO,
     /** Its pod turns Failed, and then the server Unhealthy. */
     ERROR_CODE,
+    /** The same, and its pod says that it was killed for its use of memory. */
+    OUT_OF_MEMORY,
     /** The server turns Unhealthy while its pod still runs. */
     FAILED_HEALTH_CHECK,
     /** It calls SDK.Shutdown(), so the server turns Shutdown while its pod still runs. */

@@ -49,6 +49,7 @@ final class GameBinaries {
         switch (exit) {
             case CODE_ZERO -> end(pod, SimPod.Status.SUCCEEDED);
             case ERROR_CODE -> end(pod, SimPod.Status.FAILED);
+            case OUT_OF_MEMORY -> end(pod, SimPod.Status.OOM_KILLED);
             case FAILED_HEALTH_CHECK -> end(found, SimStage.UNHEALTHY);
             case SDK_SHUTDOWN -> end(found, SimStage.SHUTDOWN);
         }

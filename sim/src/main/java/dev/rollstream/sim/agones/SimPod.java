@@ -25,6 +25,8 @@ public record SimPod(
         SUCCEEDED,
         /** Its game exited with another code. */
         FAILED,
+        /** Its game was killed for its use of memory. */
+        OOM_KILLED,
         /** It is Failed, with the DisruptionTarget condition. */
         DISRUPTED
     }
@@ -46,7 +48,10 @@ public record SimPod(
     }
 
     public boolean ended() {
-        return status == Status.SUCCEEDED || status == Status.FAILED || status == Status.DISRUPTED;
+        return status == Status.SUCCEEDED
+                || status == Status.FAILED
+                || status == Status.OOM_KILLED
+                || status == Status.DISRUPTED;
     }
 
     public @Nullable String waitingReason() {

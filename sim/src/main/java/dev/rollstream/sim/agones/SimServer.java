@@ -136,7 +136,7 @@ public record SimServer(
                 createdAt);
     }
 
-    SimServer withPlayers(int players) {
+    public SimServer withPlayers(int players) {
         return new SimServer(
                 name,
                 uid,

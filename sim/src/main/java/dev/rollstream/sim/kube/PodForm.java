@@ -13,6 +13,7 @@ final class PodForm implements Form<SimPod> {
     private static final String BACK_OFF = "ImagePullBackOff";
     private static final String CREATING = "ContainerCreating";
     private static final String DISRUPTION = "DisruptionTarget";
+    private static final String OOM_KILLED = "OOMKilled";
 
     private final KubeStore<SimServer> servers;
 
@@ -84,6 +85,11 @@ final class PodForm implements Form<SimPod> {
                         .putObject("terminated")
                         .put("exitCode", 1)
                         .put("reason", "Error");
+            case OOM_KILLED ->
+                container(json, after, status)
+                        .putObject("terminated")
+                        .put("exitCode", 137)
+                        .put("reason", OOM_KILLED);
             case DISRUPTED ->
                 conditions
                         .addObject()
@@ -99,7 +105,7 @@ final class PodForm implements Form<SimPod> {
             case PENDING, UNSCHEDULABLE, CONTAINER_CREATING, IMAGE_PULL_BACK_OFF -> "Pending";
             case RUNNING -> "Running";
             case SUCCEEDED -> "Succeeded";
-            case FAILED, DISRUPTED -> "Failed";
+            case FAILED, OOM_KILLED, DISRUPTED -> "Failed";
         };
     }
 
@@ -117,9 +123,16 @@ final class PodForm implements Form<SimPod> {
         return switch (Metadata.text(json, "/status/phase")) {
             case "Running" -> SimPod.Status.RUNNING;
             case "Succeeded" -> SimPod.Status.SUCCEEDED;
-            case "Failed" -> hasCondition(json, "/type", DISRUPTION) ? SimPod.Status.DISRUPTED : SimPod.Status.FAILED;
+            case "Failed" -> hasCondition(json, "/type", DISRUPTION) ? SimPod.Status.DISRUPTED : whyFailed(json);
             default -> whyPending(json);
         };
+    }
+
+    private static SimPod.Status whyFailed(JsonNode json) {
+        return Metadata.text(json, "/status/containerStatuses/0/state/terminated/reason")
+                        .equals(OOM_KILLED)
+                ? SimPod.Status.OOM_KILLED
+                : SimPod.Status.FAILED;
     }
 
     private static SimPod.Status whyPending(JsonNode json) {

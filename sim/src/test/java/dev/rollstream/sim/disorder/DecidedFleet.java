@@ -179,7 +179,7 @@ final class DecidedFleet {
             ServerSet before = set;
             long generation = before == null ? 1 : before.generation() + 1;
             Map<String, String> labels = Map.of(Manifest.PROTOCOL, Manifest.protocolOf(revision));
-            set = new ServerSet(revision, revision, generation, revision, replicas, "", false, false, labels);
+            set = new ServerSet(revision, revision, generation, revision, replicas, "", false, false, labels, null);
             change(before, set);
             while (idle() > Math.max(0, replicas - held)) {
                 change(ready.isEmpty() ? booting.removeLast() : ready.remove(), null);

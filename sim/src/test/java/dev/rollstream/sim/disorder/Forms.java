@@ -21,6 +21,7 @@ import dev.rollstream.schemas.avro.ServerState;
 import dev.rollstream.schemas.avro.SetState;
 import dev.rollstream.schemas.avro.SlotCount;
 import dev.rollstream.schemas.avro.StableHistory;
+import dev.rollstream.schemas.avro.TemplateSummary;
 import dev.rollstream.schemas.avro.WaveStatus;
 import dev.rollstream.sim.agones.SimPod;
 import dev.rollstream.sim.agones.SimServer;
@@ -32,6 +33,9 @@ import java.util.Map;
 
 /** The model's objects, reduced as ingest and the actuator reduce real ones. */
 final class Forms {
+    private static final Map<SimPod.Status, Integer> EXIT_CODES =
+            Map.of(SimPod.Status.SUCCEEDED, 0, SimPod.Status.FAILED, 1, SimPod.Status.OOM_KILLED, 137);
+
     private Forms() {}
 
     static FleetRolloutState state(SimRollout rollout) {
@@ -61,7 +65,8 @@ final class Forms {
                 recorded(rollout),
                 rollout.spec().usable() ? null : "a field cannot be read",
                 rollout.kept().standsIn() ? "a field cannot be read" : null,
-                Map.of());
+                Map.of(),
+                rollout.spec().usable() && !rollout.kept().standsIn() ? outline(spec.image()) : null);
     }
 
     /** False for the sets, servers and pods of a native Fleet, which lack a FleetRollout's label. */
@@ -100,7 +105,12 @@ final class Forms {
                 set.settings(),
                 set.closing(),
                 set.hold() == SimSet.Hold.ONLY_THE_FINALIZER,
-                set.template().labels());
+                set.template().labels(),
+                outline(set.template().image()));
+    }
+
+    private static TemplateSummary outline(String image) {
+        return new TemplateSummary(List.of(image), null, Map.of());
     }
 
     static ServerState state(SimServer server) {
@@ -129,7 +139,8 @@ final class Forms {
                                 new SlotCount(
                                         server.seats().taken(), server.seats().capacity())),
                 false,
-                server.notice());
+                server.notice(),
+                0L);
     }
 
     static PodState state(SimPod pod) {
@@ -142,10 +153,12 @@ final class Forms {
                 pod.status() == SimPod.Status.CONTAINER_CREATING,
                 switch (pod.status()) {
                     case SUCCEEDED -> pod.terminating() ? null : PodEnd.EXITED;
-                    case FAILED -> pod.terminating() ? null : PodEnd.FAILED;
+                    case FAILED, OOM_KILLED -> pod.terminating() ? null : PodEnd.FAILED;
                     case DISRUPTED -> PodEnd.DISRUPTED;
                     default -> null;
-                });
+                },
+                pod.terminating() ? null : EXIT_CODES.get(pod.status()),
+                !pod.terminating() && pod.status() == SimPod.Status.OOM_KILLED ? "OOMKilled" : null);
     }
 
     static CachedRollout cached(SimRollout rollout) {
@@ -232,7 +245,9 @@ final class Forms {
                 release.getWave() == null
                         ? null
                         : new WaveStatus(release.getWave().getWaiting(), List.of(), List.of()),
-                new StableHistory(List.of(), null)));
+                new StableHistory(List.of(), null),
+                release.getSkippedSteps(),
+                false));
         return last;
     }
 

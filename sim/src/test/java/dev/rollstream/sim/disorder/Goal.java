@@ -29,6 +29,7 @@ record Goal(Surroundings world, Kafka kafka, Truth truth, int room) {
                     && status.getObservedGeneration() == rollout.generation()
                     && (status.getPhase() == Phase.Complete
                             || status.getPhase() == Phase.Draining
+                            || isStalledByCrashes(status)
                             || truth.placement().podsWait());
             return unless(
                             world.census().idle()
@@ -105,11 +106,16 @@ record Goal(Surroundings world, Kafka kafka, Truth truth, int room) {
                 && fleet.getReservedReplicas() == census.count(SimStage.RESERVED)
                 && fleet.getRevisions().stream().allMatch(row -> row.getLeaving() == 0);
         return unless(
-                        status.getFresh() && (status.getPhase() == phase || waitsForRoom),
+                        status.getFresh() && (status.getPhase() == phase || waitsForRoom || isStalledByCrashes(status)),
                         "the status is stale, or has the wrong phase")
                 .or(() -> unless(counted, "the status has the wrong counts"))
                 .or(() ->
                         unless(status.equals(kafka.states.get(SimRollout.KEY)), "rollout-state and the status differ"));
+    }
+
+    /** A game can have crashed many of its last matches by chance, and no later ones come to show otherwise. */
+    private static boolean isStalledByCrashes(RolloutState status) {
+        return status.getPhase() == Phase.Stalled && status.getFleet().getCrashing() != null;
     }
 
     private static Optional<String> unless(boolean holds, String otherwise) {

@@ -2,6 +2,7 @@ package dev.rollstream.sim.disorder;
 
 import static java.time.Duration.ofSeconds;
 
+import dev.rollstream.schemas.avro.FleetStatus;
 import dev.rollstream.schemas.avro.ReleaseRules;
 import dev.rollstream.schemas.avro.ReleaseStatus;
 import dev.rollstream.schemas.avro.RolloutState;
@@ -186,7 +187,7 @@ final class Simulation {
         }
     }
 
-    /** Pods with no node are waited for, and a target whose few matches look bad stays on probation. Both are journaled. */
+    /** Pods with no node are waited for, and crashed matches prolong a probation or raise an alarm. All are journaled. */
     void sitOutWaits() {
         ReleaseRules rules = world.rollout().get().map(it -> it.spec().rules()).orElse(null);
         if (rules == null) {
@@ -199,6 +200,12 @@ final class Simulation {
         while (world.now() <= deadline
                 && operator().release().map(ReleaseStatus::getProbationEndsAt).isPresent()) {
             pass(ofSeconds(30));
+        }
+        if (published()
+                .map(RolloutState::getFleet)
+                .map(FleetStatus::getCrashing)
+                .isPresent()) {
+            pass(Duration.ofMinutes(15));
         }
     }
 

@@ -215,6 +215,8 @@ public final class Puppet {
                         false,
                         revision.equals(NEVER_BOOTS) ? "ImagePullBackOff" : null,
                         false,
+                        null,
+                        null,
                         null);
                 put(
                         ObjectKind.SERVER,
@@ -245,7 +247,7 @@ public final class Puppet {
         if (action.getOpenSet() != null) {
             OpenSet open = action.getOpenSet();
             var set = new SetState(
-                    1L, open.getRevision(), open.getReplicas(), spec().getSettings(), false, false, Map.of());
+                    1L, open.getRevision(), open.getReplicas(), spec().getSettings(), false, false, Map.of(), null);
             put(
                     ObjectKind.SET,
                     "game-" + open.getRevision(),

@@ -128,7 +128,8 @@ class SameNameTest {
         put(
                 ObjectKind.SET,
                 name,
-                ObjectState.newBuilder().setSet(new SetState(version, revision, replicas, "", false, false, Map.of())));
+                ObjectState.newBuilder()
+                        .setSet(new SetState(version, revision, replicas, "", false, false, Map.of(), null)));
     }
 
     private static void server(String name, ServerPhase phase) throws Exception {

@@ -33,6 +33,10 @@ class StateTextTest {
         assertThat(StateText.detail(States.of("default", "game"), NOW))
                 .containsExactly(
                         "Rollout:  default/game",
+                        "Players:  All right. 7 servers Ready for new players, and 11 in use.",
+                        "Serving:  revision aaaaaaaaaa on 14 servers; game:2 (revision bbbbbbbbbb) on 5 servers, the new release",
+                        "Do now:   Nothing. It goes on by itself.",
+                        "",
                         "Phase:    Progressing",
                         "Message:  waiting for 3 servers",
                         "Changed:  4s ago, at generation 2",
@@ -140,7 +144,11 @@ class StateTextTest {
 
         assertThat(StateText.detail(state, NOW))
                 .containsExactly(
-                        "Rollout:     default/noderollout/game",
+                        "Rollout:  default/noderollout/game",
+                        "Players:  The drain waits for 3 matches, and ends none.",
+                        "Serving:  5 nodes, with 2 still to go",
+                        "Do now:   Nothing. It goes on by itself.",
+                        "",
                         "Phase:       Progressing",
                         "Message:     2 instances to go",
                         "Changed:     4s ago, at generation 2",

@@ -3,6 +3,7 @@ package dev.rollstream.cli.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollstream.runtime.KafkaSession;
+import dev.rollstream.schemas.AvroTypes;
 import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.Topic;
 import dev.rollstream.schemas.avro.CanaryStep;
@@ -33,6 +34,11 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 public final class States {
     static final Instant UPDATED = Instant.parse("2026-03-01T12:00:00Z");
 
+    static {
+        // A builder reads the default of a field that holds a record only once Avro trusts its class.
+        AvroTypes.schema(RolloutState.class);
+    }
+
     private States() {}
 
     public static RolloutState of(String namespace, String name) {
@@ -53,8 +59,8 @@ public final class States {
                 .setLowestReady(6)
                 .setOverdueMatches(List.of())
                 .setRevisions(List.of(
-                        new RevisionStatus("bbbbbbbbbb", List.of("game:2"), 3, 4, 0, 1, 0, 8),
-                        new RevisionStatus("aaaaaaaaaa", List.of(), 0, 3, 1, 10, 2, null)));
+                        new RevisionStatus("bbbbbbbbbb", List.of("game:2"), 3, 4, 0, 1, 0, 8, null, false, null),
+                        new RevisionStatus("aaaaaaaaaa", List.of(), 0, 3, 1, 10, 2, null, null, false, null)));
         return RolloutState.newBuilder()
                 .setCluster("default")
                 .setKind(RolloutKey.FLEET_ROLLOUT)

@@ -175,6 +175,34 @@ class WaitTest {
         assertThat(look().status()).isEqualTo(status);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            targetRevision: '@2', templateRefusal: 'ports: hostPort cannot be set' | the template is refused: ports: hostPort cannot be set
+            targetRevision: '@1', specProblem: 'spec.replicas must be a number'    | the spec cannot be used: spec.replicas must be a number
+            """)
+    void whatOnlyAnEditCanMendFailsAtOnceInTheRefusersWords(String fields, String message) {
+        desk.release(2, "{}");
+        desk.report("{phase: 'Stalled', stableRevision: '@1', " + fields + "}");
+
+        Invocation failed = look("-o", "json");
+
+        assertThat(failed.status()).isEqualTo(3);
+        assertThat((Object) json(failed.out().get(0)))
+                .isEqualTo(json("{verdict: 'refused', message: '" + message + "', generation: 1, revision: '@2'}"));
+        desk.release(3, "{}");
+        assertThat(look().status()).as("the refusal of an earlier generation").isEqualTo(4);
+    }
+
+    @Test
+    void anUndoToATemplateThatIsRefusedFailsAtOnce() {
+        undoTheSecondRelease();
+        desk.report(
+                "{phase: 'RolledBack', targetRevision: '@1', stableRevision: '@2', templateRefusal: 'no', revisions: [{revision: '@2', ready: 4}], "
+                        + "release: {lastOrder: 1, rollback: {rejectedRevision: '@2', toRevision: '@1', cause: 'Undone'}}}");
+
+        assertThat(look("--for", "rollback").status()).isEqualTo(3);
+    }
+
     @Test
     void aPauseWithNoReleaseToHoldIsNoReasonToWait() {
         desk.release(1, "{paused: true}");

@@ -147,6 +147,10 @@ public final class ProgressTracker {
                 .forfeited(Math.max(progress.forfeited(), stuck))
                 .lowestReady(
                         progress.hasArrived() ? progress.lowestReady() : Math.min(progress.lowestReady(), lowestReady))
+                .lowestUntilStable(
+                        progress.targetIsStable()
+                                ? progress.lowestUntilStable()
+                                : Math.min(progress.lowestUntilStable(), lowestReady))
                 .build();
     }
 

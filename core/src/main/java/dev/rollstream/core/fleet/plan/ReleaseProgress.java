@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param aloneSince since when the target has served alone and well, or 0
  * @param forfeited idle places that the stable revision has lost to the target, because it could not fill them
  * @param arrivedGeneration the last generation of the spec that was reached with this target, or 0
+ * @param lowestUntilStable {@code lowestReady} stops once the target has the fleet, but it can still fail after that
  */
 @RecordBuilder
 public record ReleaseProgress(
@@ -28,7 +29,8 @@ public record ReleaseProgress(
         long aloneSince,
         int forfeited,
         int lowestReady,
-        long arrivedGeneration)
+        long arrivedGeneration,
+        int lowestUntilStable)
         implements ReleaseProgressBuilder.With {
 
     /** When the rollout began, and how many servers were Ready and had a node then. */
@@ -45,6 +47,7 @@ public record ReleaseProgress(
                 .start(new Start(now, all.ready(), room))
                 .room(Room.of(room, nodeWait))
                 .lowestReady(all.ready())
+                .lowestUntilStable(all.ready())
                 .build();
     }
 
@@ -60,7 +63,15 @@ public record ReleaseProgress(
                 .room(Room.of(recorded.roomAtStart(), NodeWait.NONE))
                 .proven(proven)
                 .lowestReady(recorded.lowestReady())
+                .lowestUntilStable(recorded.lowestReady())
                 .build();
+    }
+
+    /** For the way back from a release, which keeps its low point. {@code lately} is the lowest since the last decision. */
+    public ReleaseProgress rollingBack(ReleaseProgress rejected, int lately) {
+        int lowest =
+                Math.min(Math.min(lowestReady, lately), Math.min(rejected.lowestReady, rejected.lowestUntilStable));
+        return withLowestReady(lowest).withLowestUntilStable(lowest);
     }
 
     public boolean targetIsStable() {

@@ -42,12 +42,17 @@ import org.jspecify.annotations.Nullable;
  * as it would any other: the floor is kept, and matches play on.
  */
 public final class ReleaseEvaluator {
-    /** What the last decision left. All is null for a rollout that has never been decided for. */
+    /**
+     * What the last decision left. All is null for a rollout that has never been decided for.
+     *
+     * @param lowestReady the fewest Ready servers since then
+     */
     public record Past(
             @Nullable ReleaseProgress progress,
             @Nullable ReleaseState release,
             @Nullable Integer desired,
-            @Nullable ScaleDownDelay scaleDownDelay) {}
+            @Nullable ScaleDownDelay scaleDownDelay,
+            int lowestReady) {}
 
     private record RollbackReason(Rollback.Cause cause, String message) {}
 
@@ -58,6 +63,7 @@ public final class ReleaseEvaluator {
     private final FleetSpec spec;
     private final ReleaseSpec rules;
     private final DecisionTime time;
+    private final int lowestReady;
     private final @Nullable Integer lastDesired;
     private final @Nullable ScaleDownDelay scaleDownDelay;
 
@@ -77,6 +83,7 @@ public final class ReleaseEvaluator {
         this.spec = spec;
         this.rules = spec.rules();
         this.time = time;
+        this.lowestReady = past.lowestReady();
         FleetSpec.Recorded recorded = spec.recorded();
         ReleaseProgress known = past.progress();
         ReleaseState release = past.release();
@@ -126,10 +133,9 @@ public final class ReleaseEvaluator {
     /**
      * Call it once.
      *
-     * @param lowestReady the fewest Ready servers since the last decision
      * @param rejectionOf why Kubernetes or Agones refuses an action, if it does
      */
-    public ReleaseEvaluation evaluate(int lowestReady, Function<Action, Optional<String>> rejectionOf) {
+    public ReleaseEvaluation evaluate(Function<Action, Optional<String>> rejectionOf) {
         Function<String, Optional<String>> refusalOf =
                 revision -> rejectionOf.apply(new FleetAction.Open(revision, 0, null, false));
         noteStableBuilds();
@@ -149,7 +155,7 @@ public final class ReleaseEvaluator {
         if (awaitsLeaders && (mayStart || !needsLeaders())) {
             passLeaders();
         }
-        Situation situation = observe(lowestReady, refusalOf);
+        Situation situation = observe(refusalOf);
         prePull = askPrePull(situation, (gate, last) -> Optional.of(gate.advanced(last, rejectionOf)))
                 .orElse(null);
         RollbackReason rollbackReason = rollbackReason(situation, refusalOf.apply(progress.target()));
@@ -164,14 +170,14 @@ public final class ReleaseEvaluator {
                             time.now(),
                             verdict().evidence())),
                     spec.revision());
-            situation = observe(lowestReady, refusalOf);
+            situation = observe(refusalOf);
             rollbackReason = null;
         }
         canary = awaitsLeaders ? canary : gates().advanced(situation);
         TargetShare share = share(situation);
         if (!revisionsOf(keptNow()).equals(revisionsOf(kept))) {
             // The target has just taken over, and the planner would close the stable revision's set.
-            situation = observe(lowestReady, refusalOf);
+            situation = observe(refusalOf);
         }
         noteStableBuilds();
         ReleaseGates gates = gates();
@@ -230,7 +236,9 @@ public final class ReleaseEvaluator {
         inForce = next;
         if (!target.equals(progress.target())) {
             boolean hasNewImages = awaitsLeaders || !Images.same(imagesOf(progress.target()), imagesOf(target));
-            begin(tracker().retarget(progress, target, keepsWhatServed), hasNewImages);
+            ReleaseProgress begun = tracker().retarget(progress, target, keepsWhatServed);
+            boolean endsARelease = next.rollback() != null && !progress.targetIsStable();
+            begin(endsARelease ? begun.rollingBack(progress, lowestReady) : begun, hasNewImages);
             noteStableBuilds();
         }
     }
@@ -307,7 +315,7 @@ public final class ReleaseEvaluator {
                         || view.revision(revision).all().up() > 0);
     }
 
-    private Situation observe(int lowestReady, Function<String, Optional<String>> refusalOf) {
+    private Situation observe(Function<String, Optional<String>> refusalOf) {
         kept = keptNow();
         Census census = tracker().census(progress.target());
         Demand demand = Demand.of(view, spec, this::isOutgoing, lastDesired, scaleDownDelay, time.now());

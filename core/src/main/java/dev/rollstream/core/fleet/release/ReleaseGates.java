@@ -151,7 +151,9 @@ record ReleaseGates(FleetView view, FleetSpec spec, ReleaseProgress progress, Re
                 protocolsDiffer(),
                 release.prePull() == null ? null : release.prePull().report(),
                 new LeaderGate(view, spec, progress).report(release.awaitsLeaders()),
-                release.stableHistory());
+                release.stableHistory(),
+                canary.skippedOf(rules.steps().size()),
+                rules.paused());
     }
 
     private CanaryProgress moved(Situation situation) {
@@ -163,7 +165,7 @@ record ReleaseGates(FleetView view, FleetSpec spec, ReleaseProgress progress, Re
             }
             boolean alone =
                     time.fresh() && progress.proven() && situation.census().targetIsAlone();
-            return alone && applies() ? CanaryProgress.bakingFrom(time.now()) : CanaryProgress.DONE;
+            return alone && applies() ? canary.bakingFrom(time.now()) : canary.done();
         }
         if (time.fresh() && !isPaused()) {
             if (canary.reachedAt() == 0

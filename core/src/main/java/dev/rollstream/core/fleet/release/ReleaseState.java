@@ -65,7 +65,8 @@ public record ReleaseState(
                         report.bakingSince(),
                         // The status may have been written after the heartbeats had stopped.
                         new ViewClock(reportedAt - ViewClock.LONGEST_GAP_MILLIS, true, report.unseenMillis()),
-                        0),
+                        0,
+                        CanaryProgress.reachedStepsOf(report)),
                 null,
                 ProgressDeadline.from(outcomes.since(new Outcomes(ends.crashed(), 0, 0, ends))),
                 failures,

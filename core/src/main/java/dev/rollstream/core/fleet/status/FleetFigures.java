@@ -1,5 +1,6 @@
 package dev.rollstream.core.fleet.status;
 
+import dev.rollstream.core.autoscale.Occupancy;
 import dev.rollstream.core.fleet.census.Census;
 import dev.rollstream.core.fleet.census.RevisionServers;
 import dev.rollstream.core.fleet.plan.Budget;
@@ -8,11 +9,14 @@ import dev.rollstream.core.fleet.plan.ReleaseProgress;
 import dev.rollstream.core.fleet.plan.Situation;
 import dev.rollstream.core.fleet.release.ReleaseEvaluation;
 import dev.rollstream.core.fleet.view.Counts;
+import dev.rollstream.core.fleet.view.Deaths;
 import dev.rollstream.core.fleet.view.FleetSpec;
 import dev.rollstream.core.fleet.view.FleetView;
 import dev.rollstream.core.fleet.view.ReleaseReport;
 import dev.rollstream.core.fleet.view.Revision;
 import dev.rollstream.core.fleet.view.ServerSet;
+import dev.rollstream.core.fleet.view.StableHistory;
+import dev.rollstream.core.fleet.view.TemplateOutline;
 import dev.rollstream.core.rollout.OverdueMatches;
 import dev.rollstream.core.rollout.RolloutStatus;
 import java.util.ArrayList;
@@ -39,7 +43,11 @@ public record FleetFigures(
         @Nullable ReleaseReport release,
         @Nullable String autoscalerProblem,
         int overdue,
-        List<OverdueMatches.Match> overdueMatches)
+        List<OverdueMatches.Match> overdueMatches,
+        @Nullable TemplateChange change,
+        @Nullable Deaths deaths,
+        Troubles troubles,
+        boolean hasFreeSlots)
         implements RolloutStatus.Figures<FleetFigures> {
     /** One revision's servers. */
     public record Row(
@@ -50,17 +58,28 @@ public record FleetFigures(
             int reserved,
             int allocated,
             int leaving,
-            @Nullable Integer setReplicas) {
-        public static Row of(Revision revision, Counts servers, @Nullable Integer setReplicas) {
+            @Nullable Integer setReplicas,
+            @Nullable String changeCause,
+            boolean lacksRoom,
+            @Nullable String waitingReason) {
+        public static Row of(
+                Revision revision,
+                TemplateOutline outline,
+                Counts servers,
+                @Nullable Integer setReplicas,
+                boolean lacksRoom) {
             return new Row(
                     revision.id(),
-                    revision.images(),
+                    outline.images(),
                     servers.booting(),
                     servers.ready(),
                     servers.reserved(),
                     servers.allocated(),
                     servers.leaving(),
-                    setReplicas);
+                    setReplicas,
+                    outline.changeCause(),
+                    lacksRoom,
+                    revision.pods().commonestWait().orElse(null));
         }
     }
 
@@ -73,7 +92,7 @@ public record FleetFigures(
     }
 
     public static FleetFigures rolling(
-            ReleaseEvaluation evaluation, IdleGoal goal, FleetView view, OverdueMatches overdue) {
+            ReleaseEvaluation evaluation, IdleGoal goal, FleetView view, OverdueMatches overdue, Troubles troubles) {
         Situation situation = evaluation.situation();
         ReleaseProgress progress = situation.progress();
         Budget budget = situation.budget();
@@ -92,11 +111,15 @@ public record FleetFigures(
                 budget.floor(),
                 progress.start(),
                 progress.lowestReady(),
-                rows(situation.census().whole(), view),
+                rows(situation.census().whole(), view, evaluation.report()),
                 evaluation.report(),
                 situation.demand().problem(),
                 overdue.count(),
-                overdue.named());
+                overdue.named(),
+                TemplateChange.of(view, evaluation),
+                view.deaths(),
+                troubles,
+                hasFreeSlots(view));
     }
 
     /** For a rollout that asks for nothing: it is deleted, or its spec cannot be used. {@code release} is as it was last reported. */
@@ -118,11 +141,15 @@ public record FleetFigures(
                 0,
                 progress == null ? new ReleaseProgress.Start(0, 0, 0) : progress.start(),
                 progress == null ? 0 : progress.lowestReady(),
-                rows(census, view),
+                rows(census, view, release),
                 release,
                 null,
                 overdue.count(),
-                overdue.named());
+                overdue.named(),
+                null,
+                view.deaths(),
+                new Troubles(null, null, null, spec == null || spec.deleting() ? null : spec.problem()),
+                hasFreeSlots(view));
     }
 
     /** Once a broken spec is mended, an autoscaler that has no answer keeps this count. */
@@ -132,13 +159,30 @@ public record FleetFigures(
         return desired == null ? spec.sizing().replicas() : desired;
     }
 
-    private static List<Row> rows(Census census, FleetView view) {
+    private static boolean hasFreeSlots(FleetView view) {
+        for (Revision revision : view.revisions().values()) {
+            for (Occupancy slots : revision.slots().values()) {
+                if (slots.open().free() > 0) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private static List<Row> rows(Census census, FleetView view, @Nullable ReleaseReport release) {
+        StableHistory history = release == null ? StableHistory.EMPTY : release.stableHistory();
         List<Row> rows = new ArrayList<>();
         for (RevisionServers servers : census.revisions()) {
             Counts all = view.revision(servers.revision()).all();
             ServerSet open = servers.open();
             if (rows.isEmpty() || open != null || !all.equals(Counts.NONE)) {
-                rows.add(Row.of(view.revision(servers.revision()), all, open == null ? null : open.replicas()));
+                rows.add(Row.of(
+                        view.revision(servers.revision()),
+                        view.outlineOf(servers.revision(), history),
+                        all,
+                        open == null ? null : open.replicas(),
+                        servers.lacksRoom()));
             }
         }
         return rows;

@@ -37,12 +37,16 @@ public final class EndCounter {
         }
         PodEnd.Cause cause =
                 before instanceof Pod || after instanceof Pod ? firstSign((Pod) before, (Pod) after) : null;
-        return cause == null ? view : podEnds(view, new PodEnd(name, at, cause));
+        return cause == null
+                ? view
+                : podEnds(view, PodEnd.of(name, at, cause, (Pod) Objects.requireNonNullElse(after, before)));
     }
 
     private FleetView livesOn(FleetView view, Server was, Server is) {
         if (seen && was.use() == ServerEnd.Use.IN_A_MATCH && is.matchOver()) {
-            return view.withStatistics(was.revision(), statistics -> statistics.plus(End.PLAYED, was.use()));
+            return view.withStatistics(was.revision(), statistics -> statistics.plus(End.PLAYED, was.use(), at));
+        } else if (seen && is.wasJoinedWhileClosed(was)) {
+            return view.withClosedJoins(ClosedJoins.adding(view.closedJoins(), name, at));
         }
         return seen && was.use() == ServerEnd.Use.READY && is.stage().isHeld()
                 ? view.withStatistics(
@@ -87,7 +91,7 @@ public final class EndCounter {
                         pod == null
                                 ? view.unpaired().with(end)
                                 : view.unpaired().without(pod));
-        return known == null ? next : count(next, end, known);
+        return known == null ? next : count(next, end, pod, known);
     }
 
     private FleetView podEnds(FleetView view, PodEnd pod) {
@@ -97,21 +101,21 @@ public final class EndCounter {
         }
         FleetView next = view.withUnpaired(view.unpaired().without(server));
         boolean counted = End.of(server, null) != null;
-        return counted ? next : count(next, server, Objects.requireNonNull(End.of(server, pod)));
+        return counted ? next : count(next, server, pod, Objects.requireNonNull(End.of(server, pod)));
     }
 
     /** A game may be restarted before it has been Ready, and a kubelet may give the exit code before its reason. */
     private FleetView corrected(FleetView view, Pod pod) {
         PodEnd earlier = view.unpaired().pod(name).orElse(null);
         if (earlier != null && pod.end() == PodEnd.Cause.DISRUPTED) {
-            return view.withUnpaired(view.unpaired().with(new PodEnd(name, earlier.at(), PodEnd.Cause.DISRUPTED)));
+            return view.withUnpaired(view.unpaired().with(PodEnd.of(name, earlier.at(), PodEnd.Cause.DISRUPTED, pod)));
         }
         return earlier != null && pod.end() == null && !pod.terminating()
                 ? view.withUnpaired(view.unpaired().without(earlier))
                 : view;
     }
 
-    private FleetView count(FleetView view, ServerEnd server, End end) {
+    private FleetView count(FleetView view, ServerEnd server, @Nullable PodEnd pod, End end) {
         Revision revision = view.revision(server.revision());
         EndStatistics statistics = revision.statistics();
         if (server.use() == ServerEnd.Use.READY && end == End.QUIT) {
@@ -125,7 +129,10 @@ public final class EndCounter {
         if (end == End.QUIT || (end == End.CRASHED && server.stage() != ServerStage.FAILED)) {
             revision = revision.notingFailure(server.use(), server.at());
         }
-        return view.with(revision.withStatistics(statistics.plus(end, server.use())));
+        FleetView counted = view.with(revision.withStatistics(statistics.plus(end, server.use(), server.at())));
+        return Death.of(end, server, pod)
+                .map(death -> counted.withDeaths(Deaths.adding(view.deaths(), end, death, server)))
+                .orElse(counted);
     }
 
     /** The stable revision ends idle servers at about this age too, or none of its own has waited long enough to tell. */

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param claimed whether it has rollstream's finalizer
  * @param problem why the spec cannot be used, when none before it could; the fields that come from it then mean nothing
  * @param editProblem why the spec cannot be used, when the fields are those of the last one that could
+ * @param outline null while the spec as it is written cannot be used
  */
 @RecordBuilder
 public record FleetSpec(
@@ -33,7 +34,8 @@ public record FleetSpec(
         @Nullable Recorded recorded,
         @Nullable String problem,
         @Nullable String editProblem,
-        Map<String, String> labels)
+        Map<String, String> labels,
+        @Nullable TemplateOutline outline)
         implements Resource {
 
     /**

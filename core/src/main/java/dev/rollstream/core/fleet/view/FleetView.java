@@ -27,10 +27,12 @@ public record FleetView(
         Signals signals,
         UnpairedEnds unpaired,
         @Nullable PrePullSurvey prePullSurvey,
-        @Nullable LeaderSurvey leaderSurvey)
+        @Nullable LeaderSurvey leaderSurvey,
+        @Nullable Deaths deaths,
+        @Nullable ClosedJoins closedJoins)
         implements FleetViewBuilder.With {
     public static final FleetView EMPTY =
-            new FleetView(null, List.of(), Map.of(), 0, Signals.NONE, UnpairedEnds.NONE, null, null);
+            new FleetView(null, List.of(), Map.of(), 0, Signals.NONE, UnpairedEnds.NONE, null, null, null, null);
 
     /** The view after one object has appeared, changed or gone. */
     public FleetView replacing(@Nullable Fact before, @Nullable Fact after, ServerHistory.Moment at) {
@@ -63,8 +65,9 @@ public record FleetView(
         next = after == null ? next : next.plus(after, at.at());
         if (before instanceof Server was && after instanceof Server is && was.stage() != is.stage()) {
             next = next.with(next.revision(is.revision()).noting(was, is, at));
-        } else if (before == null && after instanceof FleetSpec first && first.recorded() != null) {
-            next = next.recalling(first.recorded());
+        } else if (before == null && after instanceof FleetSpec first) {
+            // Without a status it is a new resource, and the deaths are those of an earlier one of its name.
+            next = first.recorded() == null ? next.withDeaths(null) : next.recalling(first.recorded());
         }
         return next;
     }
@@ -72,6 +75,16 @@ public record FleetView(
     public Revision revision(String id) {
         Revision known = revisions.get(id);
         return known == null ? Revision.unseen(id) : known;
+    }
+
+    /** As much as is known. A revision that an undo has just named has no set yet, and only the history has its images. */
+    public TemplateOutline outlineOf(String id, StableHistory history) {
+        Revision revision = revision(id);
+        TemplateOutline outline = revision.outline();
+        return outline != null
+                ? outline
+                : new TemplateOutline(
+                        revision.images().isEmpty() ? history.imagesOf(id, this) : revision.images(), null, Map.of());
     }
 
     /** Empty unless the spec has oldClients, and the revision's template has been seen to have that label. */
@@ -147,9 +160,11 @@ public record FleetView(
             List<ServerSet> next = Stream.concat(sets.stream(), Stream.of(set))
                     .sorted(Comparator.comparing(ServerSet::name).thenComparing(ServerSet::uid))
                     .toList();
-            return withSets(next).with(revision(set.revision()).labelled(set.labels()));
+            return withSets(next)
+                    .with(revision(set.revision()).labelled(set.labels()).outlinedBy(set));
         } else if (fact instanceof FleetSpec next) {
-            FleetView view = withSpec(next).with(revision(next.revision()).withImages(next.images()));
+            FleetView view = withSpec(next)
+                    .with(revision(next.revision()).withImages(next.images()).outlinedBy(next));
             OldClients rules = next.rules().oldClients();
             view = rules == null ? view : view.knowing(next.revision(), rules.protocol());
             // The stable revision can be fallen back on even when nothing of it is left but its name in the status.

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fetching whether it waits for its node to fetch the images
  * @param end null until its game has stopped, or it is being disrupted
+ * @param exitCode what its game exited with, unless it had been told to stop
+ * @param endReason Kubernetes' word for that exit, or for the disruption
  */
 public record Pod(
         String revision,
@@ -17,7 +19,9 @@ public record Pod(
         boolean terminating,
         @Nullable String waitingReason,
         boolean fetching,
-        PodEnd.@Nullable Cause end)
+        PodEnd.@Nullable Cause end,
+        @Nullable Integer exitCode,
+        @Nullable String endReason)
         implements Fact {
     @Override
     public FactKind kind() {

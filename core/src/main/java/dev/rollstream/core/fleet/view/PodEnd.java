@@ -1,7 +1,19 @@
 package dev.rollstream.core.fleet.view;
 
-/** The first sign that a pod's game is over. */
-public record PodEnd(String name, long at, Cause cause) {
+import org.jspecify.annotations.Nullable;
+
+/** The first sign that a pod's game is over. {@code exitCode} and {@code reason} are as in {@link Pod}. */
+public record PodEnd(
+        String name,
+        long at,
+        Cause cause,
+        @Nullable Integer exitCode,
+        @Nullable String reason) {
+    /** {@code pod} is as it was last seen. */
+    static PodEnd of(String name, long at, Cause cause, Pod pod) {
+        return new PodEnd(name, at, cause, pod.exitCode(), pod.endReason());
+    }
+
     public enum Cause {
         /** Its process exited with 0. */
         EXITED,

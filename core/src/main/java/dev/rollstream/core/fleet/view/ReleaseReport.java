@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param awaitingChecks whether a release with no steps is held at its trial
  * @param unseenMillis how long the clock of the step, or of the bake and probation, has stood still
  * @param protocolsDiffer whether no match could have gone to both the target and the stable revision
+ * @param skippedSteps those before {@code step} that never had their share
  */
 @RecordBuilder
 public record ReleaseReport(
@@ -35,7 +36,9 @@ public record ReleaseReport(
         boolean protocolsDiffer,
         @Nullable PrePullReport prePull,
         @Nullable WaveReport wave,
-        StableHistory stableHistory) {
+        StableHistory stableHistory,
+        List<Integer> skippedSteps,
+        boolean pausedBySpec) {
 
     /** How one check stands. */
     public record Finding(String name, int failures, boolean passing, String detail) {}

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything of one revision but its sets.
@@ -15,6 +16,7 @@ import java.util.TreeMap;
  * @param slots the Counters and Lists of its Ready and held servers, sorted
  * @param labels those of its template that have been seen, sorted
  * @param lastAllocationAt when a player last took or joined one of its servers under oldClients, or 0
+ * @param outline null until its template has been seen in a spec or a set
  */
 @RecordBuilder
 public record Revision(
@@ -28,7 +30,8 @@ public record Revision(
         Map<String, Occupancy> slots,
         NoticeCounts notices,
         Map<String, String> labels,
-        long lastAllocationAt)
+        long lastAllocationAt,
+        @Nullable TemplateOutline outline)
         implements RevisionBuilder.With {
     public static final String NO_SET = "";
 
@@ -44,7 +47,8 @@ public record Revision(
                 Map.of(),
                 NoticeCounts.NONE,
                 Map.of(),
-                0);
+                0,
+                null);
     }
 
     public Counts all() {
@@ -67,7 +71,8 @@ public record Revision(
                 filling(server, 1),
                 notices.plus(server, 1),
                 labels,
-                lastAllocationAt);
+                lastAllocationAt,
+                outline);
     }
 
     Revision minus(Server server) {
@@ -82,7 +87,8 @@ public record Revision(
                 filling(server, -1),
                 notices.plus(server, -1),
                 labels,
-                lastAllocationAt);
+                lastAllocationAt,
+                outline);
     }
 
     Revision plus(Pod pod, int times, long at) {
@@ -106,6 +112,22 @@ public record Revision(
         Map<String, String> next = new TreeMap<>(labels);
         next.putAll(seen);
         return withLabels(next);
+    }
+
+    /** A set shows less of a template than the spec does. */
+    Revision outlinedBy(ServerSet set) {
+        return outline == null ? withOutline(set.outline()) : this;
+    }
+
+    /** A change cause that is written ahead of the next template is not that of a revision that is stable already. */
+    Revision outlinedBy(FleetSpec spec) {
+        TemplateOutline seen = spec.outline();
+        if (seen == null) {
+            return this;
+        }
+        FleetSpec.Recorded recorded = spec.recorded();
+        boolean settled = recorded != null && id.equals(recorded.stable());
+        return withOutline(settled && outline != null ? seen.withChangeCauseOf(outline) : seen);
     }
 
     boolean isEmpty() {

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param neverReady whether it has reserved itself while it booted
  * @param matchOver whether it has had a match, and is not in one now
  * @param since when it began to boot or, once it is up, when it came up
+ * @param lastAllocatedAt when Agones last allocated it, if it is closed to players and that is known, or else 0
  */
 public record Server(
         String revision,
@@ -32,7 +33,8 @@ public record Server(
         Map<String, Slots> slots,
         boolean neverReady,
         boolean matchOver,
-        long since)
+        long since,
+        long lastAllocatedAt)
         implements Fact {
     /** A longer wait for a node was a wait for room, which says nothing about how long the game takes to boot. */
     private static final long ORDINARY_PLACEMENT_MILLIS = 10_000;
@@ -59,7 +61,8 @@ public record Server(
                 Map.of(),
                 false,
                 false,
-                since);
+                since,
+                0);
     }
 
     @Override
@@ -87,7 +90,8 @@ public record Server(
                 slots,
                 unready,
                 isMatchOver(previous, next),
-                cameUp || foundRoom ? since : previous.since);
+                cameUp || foundRoom ? since : previous.since,
+                lastAllocatedAt);
     }
 
     /** Null unless the object is a held server that has a close-by. */
@@ -126,6 +130,17 @@ public record Server(
                                         > before.slots
                                                 .getOrDefault(own.getKey(), Slots.NONE)
                                                 .count()));
+    }
+
+    /** A Counter can be a mere tally, so it is gone by only where no allocator has left its stamp. */
+    boolean wasJoinedWhileClosed(Server before) {
+        return !before.accepting
+                && !accepting
+                && before.stage.isHeld()
+                && stage.isHeld()
+                && (lastAllocatedAt == 0
+                        ? wasAllocatedAfter(before)
+                        : before.lastAllocatedAt != 0 && lastAllocatedAt > before.lastAllocatedAt);
     }
 
     ServerEnd.Use use() {

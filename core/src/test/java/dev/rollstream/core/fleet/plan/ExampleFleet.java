@@ -102,7 +102,9 @@ final class ExampleFleet {
             String revision, boolean open, Counts all, int unschedulable, int taken, int crashed) {
         return new RevisionServers(
                 revision,
-                open ? new ServerSet(revision, revision, 1, revision, all.live(), "", false, false, Map.of()) : null,
+                open
+                        ? new ServerSet(revision, revision, 1, revision, all.live(), "", false, false, Map.of(), null)
+                        : null,
                 open ? all : Counts.NONE,
                 open ? Counts.NONE : all,
                 0,

@@ -102,7 +102,7 @@ class KeptProtocolsTest {
                         .build())
                 .withRevisions(revisions)
                 .withSets(names(open).stream()
-                        .map(id -> new ServerSet(id, id, 1, id, 1, "", false, false, Map.of()))
+                        .map(id -> new ServerSet(id, id, 1, id, 1, "", false, false, Map.of(), null))
                         .toList());
     }
 

@@ -14,7 +14,7 @@ class EndCounterTest {
     private long now = 1_000;
 
     private static Pod pod(PodEnd.Cause end) {
-        return new Pod("r", true, false, false, null, false, end);
+        return new Pod("r", true, false, false, null, false, end, null, null);
     }
 
     private void change(Fact before, Fact after) {
@@ -25,7 +25,7 @@ class EndCounterTest {
 
     private void serverGoes(ServerStage from, ServerStage to) {
         var before = new Server("r", from, "set", false, false, false, true, now);
-        change(null, new ServerSet("set", "set", 1, "r", 1, "", false, false, Map.of()));
+        change(null, new ServerSet("set", "set", 1, "r", 1, "", false, false, Map.of(), null));
         change(null, before);
         change(before, new Server("r", to, "set", false, false, false, true, now).following(before));
     }
@@ -45,10 +45,10 @@ class EndCounterTest {
     @Test
     void aServerThatIsFirstSeenToBeOnADrainingNodeAsItIsRetiredHasNotQuit() {
         var ready = new Server("r", ServerStage.READY, "set", false, false, false, true, now);
-        change(null, new ServerSet("set", "set", 1, "r", 1, "", false, false, Map.of()));
+        change(null, new ServerSet("set", "set", 1, "r", 1, "", false, false, Map.of(), null));
         change(null, ready);
         change(ready, new Server("r", ServerStage.SHUTDOWN, "set", false, true, false, true, now));
-        change(RUNNING, new Pod("r", true, false, true, null, false, null));
+        change(RUNNING, new Pod("r", true, false, true, null, false, null, null, null));
 
         assertThat(ends()).isEqualTo(Ends.NONE);
     }

@@ -1,4 +1,4 @@
-package dev.rollstream.notifier.message;
+package dev.rollstream.audit;
 
 import dev.rollstream.schemas.RolloutKey;
 import java.util.Locale;
@@ -6,8 +6,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Commands that can be pasted into a shell. Each names its cluster, so an order is refused in another's context. */
-record NextCommands(RolloutKey key) {
-    String of(String verb, String... flags) {
+public record NextCommands(RolloutKey key) {
+    public String of(String verb, String... flags) {
         String name = key.kind().toLowerCase(Locale.ROOT) + "/" + key.name();
         return Stream.concat(
                         Stream.of("rollstream", verb, name, "-n", key.namespace(), "--cluster=" + key.cluster()),
