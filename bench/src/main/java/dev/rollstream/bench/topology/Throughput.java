@@ -2,6 +2,7 @@ package dev.rollstream.bench.topology;
 
 import dev.rollstream.bench.estate.BenchFleet;
 import dev.rollstream.bench.lab.Checks;
+import dev.rollstream.bench.lab.Collector;
 import dev.rollstream.bench.lab.Installation;
 import dev.rollstream.bench.lab.Lab;
 import dev.rollstream.bench.lab.Measurements;
@@ -11,6 +12,8 @@ import dev.rollstream.bench.lab.Sizes;
 import dev.rollstream.bench.lab.TopicScan;
 import dev.rollstream.runtime.KafkaSession;
 import dev.rollstream.schemas.Topic;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -35,14 +38,8 @@ public final class Throughput {
             TopicScan.read(session, session.name(Topic.JOURNAL), record -> passed[0]++);
             Checks.require(passed[0] >= feed.changes() - 2L * sizes.rollouts(), "the pass-through lost records");
         }
-        Rate ours;
-        try (var installation = new Installation(lab, TOPICS, Installation.PARTITIONS);
-                var feed = new Feed(installation)) {
-            Program orchestrator = installation.service("orchestrator", "orchestrator");
-            List<BenchFleet> fleets = addEstate(feed, sizes);
-            ours = measure(feed, orchestrator, fleets, sizes);
-            Folding.verify(installation, feed, fleets);
-        }
+        Rate ours = orchestrate(lab, TOPICS, 1, sizes);
+        Rate twoThreads = orchestrate(lab, "threads", 2, sizes);
         Report.table("Throughput: " + sizes.estate(), "", "Events a second", "CPU µs an event");
         Report.row("rollstream", Report.whole(ours.eventsPerSecond()), Report.tenths(ours.cpuMicrosPerEvent()));
         Report.row("Pass-through", Report.whole(bare.eventsPerSecond()), Report.tenths(bare.cpuMicrosPerEvent()));
@@ -50,6 +47,27 @@ public final class Throughput {
                 "Ratio",
                 Report.ratio(ours.eventsPerSecond(), bare.eventsPerSecond()),
                 Report.ratio(ours.cpuMicrosPerEvent(), bare.cpuMicrosPerEvent()));
+        Report.row(
+                "With two stream threads",
+                Report.whole(twoThreads.eventsPerSecond()),
+                Report.tenths(twoThreads.cpuMicrosPerEvent()));
+        Report.row(
+                "Ratio to one",
+                Report.ratio(twoThreads.eventsPerSecond(), ours.eventsPerSecond()),
+                Report.ratio(twoThreads.cpuMicrosPerEvent(), ours.cpuMicrosPerEvent()));
+    }
+
+    private static Rate orchestrate(Lab lab, String topics, int threads, Sizes sizes) throws Exception {
+        Path config = Files.writeString(lab.resolve(topics + ".properties"), "num.stream.threads=" + threads);
+        try (var installation = new Installation(lab, topics, Installation.PARTITIONS);
+                var feed = new Feed(installation)) {
+            Program orchestrator = installation.service(
+                    "orchestrator", "orchestrator", Collector.of("orchestrator"), "--kafka-config=" + config);
+            List<BenchFleet> fleets = addEstate(feed, sizes);
+            Rate rate = measure(feed, orchestrator, fleets, sizes);
+            Folding.verify(installation, feed, fleets);
+            return rate;
+        }
     }
 
     static List<BenchFleet> addEstate(Feed feed, Sizes sizes) {
