@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Feeds one partition's records and wall-clock time to its {@link Engine}. */
 @SuppressWarnings("NullAway.Init") // Kafka Streams calls init before anything else.
 final class RolloutProcessor implements Processor<String, byte[], String, byte[]> {
-    private static final long LONGEST_GATHERING_MILLIS = 500;
+    private static final long LONGEST_GATHERING_MILLIS = 2_000;
 
     private final Wiring wiring;
     private final MeterRegistry meters;
