@@ -935,6 +935,12 @@ spec:
       expression: "has(object.metadata.annotations) ? object.metadata.annotations : {}"
     - name: oldAnnotations
       expression: "oldObject != null && has(oldObject.metadata.annotations) ? oldObject.metadata.annotations : {}"
+    - name: labels
+      expression: "has(object.metadata.labels) ? object.metadata.labels : {}"
+    - name: oldLabels
+      expression: "oldObject != null && has(oldObject.metadata.labels) ? oldObject.metadata.labels : {}"
+    - name: orderLabel
+      expression: "'^(pause|resume|promote|abort|undo|close)[.]rollstream[.]dev/'"
     - name: changedSpec
       expression: >-
         dyn(object.spec).filter(key, !(key in dyn(oldObject.spec)) || dyn(object.spec)[key] != dyn(oldObject.spec)[key])
@@ -943,7 +949,9 @@ spec:
       expression: variables.changedSpec.all(key, key == 'paused' && request.resource.resource == 'noderollouts')
     - name: keepsMetadata
       expression: >-
-        ['labels', 'finalizers', 'ownerReferences'].all(key, dyn(object.metadata)[?key] == dyn(oldObject.metadata)[?key])
+        ['finalizers', 'ownerReferences'].all(key, dyn(object.metadata)[?key] == dyn(oldObject.metadata)[?key])
+        && [variables.labels, variables.oldLabels].all(some, some.all(key,
+        key.matches(variables.orderLabel) || variables.labels[?key] == variables.oldLabels[?key]))
         && [variables.annotations, variables.oldAnnotations].all(some, some.all(key,
         key in variables.orderKeys || variables.annotations[?key] == variables.oldAnnotations[?key]))
     - name: isController
@@ -978,6 +986,12 @@ spec:
       expression: "has(object.metadata.annotations) ? object.metadata.annotations : {}"
     - name: oldAnnotations
       expression: "oldObject != null && has(oldObject.metadata.annotations) ? oldObject.metadata.annotations : {}"
+    - name: labels
+      expression: "has(object.metadata.labels) ? object.metadata.labels : {}"
+    - name: oldLabels
+      expression: "oldObject != null && has(oldObject.metadata.labels) ? oldObject.metadata.labels : {}"
+    - name: orderLabel
+      expression: "'^(pause|resume|promote|abort|undo|close)[.]rollstream[.]dev/'"
     - name: given
       expression: >-
         variables.orderKeys.filter(key, key in variables.annotations && variables.annotations[?key] != variables.oldAnnotations[?key])
@@ -997,6 +1011,13 @@ spec:
       reason: Forbidden
       messageExpression: >-
         'an order must have your own name, as "by":' + variables.user + ', in a flat JSON object: give it with the rollstream command'
+    - expression: >-
+        variables.labels.all(key, !key.matches(variables.orderLabel) || variables.labels[?key] == variables.oldLabels[?key])
+        || variables.annotations.map(key, size(key) + size(bytes(variables.annotations[key]))).sum() > 255 * 1024
+        || (oldObject == null && authorizer.group('').resource('users').check('impersonate').allowed())
+      reason: Forbidden
+      message: >-
+        an order may be given as labels only while the annotations are full: give it with the rollstream command
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -1019,11 +1040,19 @@ spec:
       expression: "has(object.metadata.annotations) ? object.metadata.annotations : {}"
     - name: oldAnnotations
       expression: "oldObject != null && has(oldObject.metadata.annotations) ? oldObject.metadata.annotations : {}"
+    - name: labels
+      expression: "has(object.metadata.labels) ? object.metadata.labels : {}"
+    - name: oldLabels
+      expression: "oldObject != null && has(oldObject.metadata.labels) ? oldObject.metadata.labels : {}"
+    - name: orderLabel
+      expression: "'^(pause|resume|promote|abort|undo|close)[.]rollstream[.]dev/'"
     - name: lost
       expression: >-
         variables.orderKeys.filter(key, [[variables.oldAnnotations, variables.annotations].map(some, some[?key].orValue(''))
         .map(order, order.matches(r'"revision"\s*:\s*"[^"]') ? order.find(r'"serial"\s*:\s*\d{1,18}').find(r'\d+') : '')
         .map(serial, int('0' + serial))]
+        .map(annotated, [0, 1].map(age, [annotated[age], int('0' + [variables.oldLabels, variables.labels][age]
+        [?key.replace('rollstream.dev/', '') + '.rollstream.dev/serial'].orValue('').find(r'^\d{1,18}$'))].max()))
         .exists(serials, serials[0] > serials[1] && serials[0] > dyn(oldObject).?status.?release.?lastOrder.orValue(0)))
   validations:
     - expression: request.resource.resource != 'fleetrollouts' || size(variables.lost) == 0

@@ -15,11 +15,13 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Operators' orders, as annotations on a FleetRollout: {@code rollstream.dev/<verb>} holds the latest of that verb, as
- * JSON. They are no part of a manifest, so applying one again leaves them alone.
+ * JSON. They are no part of a manifest, so applying one again leaves them alone. One that does not fit is in {@link OrderLabels}.
  */
 public final class Orders {
     /** Of a reason, and of a user's name. */
     public static final int LONGEST_TEXT = 255;
+
+    static final String UNKNOWN_USER = "an unknown user";
 
     private Orders() {}
 
@@ -43,11 +45,28 @@ public final class Orders {
         return json.toString();
     }
 
+    /** The same order, with this name and reason. */
+    public static OperatorOrder signed(OperatorOrder order, String by, String reason) {
+        return new OperatorOrder(
+                order.getSerial(),
+                order.getVerb(),
+                order.getRevision(),
+                by,
+                reason,
+                order.getStep(),
+                order.getToRevision(),
+                order.getProtocols());
+    }
+
     /** By serial. An annotation that is no order is left out, so that it stops neither the fleet nor other orders. */
     public static List<OperatorOrder> read(FleetRollout rollout) {
         return Stream.of(OrderVerb.values())
                 .filter(verb -> verb != OrderVerb.UNKNOWN)
-                .flatMap(verb -> parse(verb, Marks.annotation(rollout, annotation(verb))).stream())
+                .flatMap(verb -> Stream.of(
+                        parse(verb, Marks.annotation(rollout, annotation(verb))), OrderLabels.read(rollout, verb))
+                        .flatMap(Optional::stream)
+                        .max(Comparator.comparingLong(OperatorOrder::getSerial))
+                        .stream())
                 .sorted(Comparator.comparingLong(OperatorOrder::getSerial))
                 .toList();
     }
@@ -71,7 +90,7 @@ public final class Orders {
                 serial,
                 verb,
                 Reductions.word(revision),
-                Reductions.cut(json.path("by").stringValue("an unknown user"), LONGEST_TEXT),
+                Reductions.cut(json.path("by").stringValue(UNKNOWN_USER), LONGEST_TEXT),
                 Reductions.cut(json.path("reason").stringValue(""), LONGEST_TEXT),
                 step.isMissingNode() ? null : step.intValue(0),
                 json.path("toRevision").stringValueOpt().map(Reductions::word).orElse(null),

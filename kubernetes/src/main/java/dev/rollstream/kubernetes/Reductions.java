@@ -106,6 +106,7 @@ public final class Reductions {
     private static Map<String, String> labels(TreeResource rollout) {
         Map<String, String> first = new TreeMap<>();
         Objects.requireNonNullElse(rollout.getMetadata().getLabels(), Map.<String, String>of()).entrySet().stream()
+                .filter(label -> !OrderLabels.isKey(label.getKey()))
                 .sorted(Map.Entry.comparingByKey())
                 .limit(MAX_LABELS)
                 .forEach(label -> first.put(label.getKey(), word(Objects.toString(label.getValue(), ""))));

@@ -56,6 +56,26 @@ class OrdersTest {
         });
     }
 
+    @Test
+    void labelsHoldAllOfAnOrderButItsNameAndReasonAndTheLaterOfTwoCounts() {
+        var promote = new OperatorOrder(8L, OrderVerb.PROMOTE, "abc", "a@b", "why", -1, null, List.of());
+        var undo = new OperatorOrder(9L, OrderVerb.UNDO, "abc", "a@b", "", null, "def", List.of());
+        var close = new OperatorOrder(10L, OrderVerb.CLOSE, "abc", "a@b", "", null, null, List.of("v1.2", "3"));
+        var earlier = new OperatorOrder(2L, OrderVerb.PAUSE, "abc", "a@b", "", null, null, List.of());
+        var metadata = new ObjectMetaBuilder()
+                .addToAnnotations("rollstream.dev/pause", Orders.write(PAUSE))
+                .addToLabels("abort.rollstream.dev/serial", "soon")
+                .addToLabels("abort.rollstream.dev/revision", "abc");
+        List.of(promote, undo, close, earlier).forEach(order -> metadata.addToLabels(OrderLabels.write(order)));
+        var rollout = new FleetRollout();
+        rollout.setMetadata(metadata.build());
+
+        assertThat(rollout.getMetadata().getLabels().values()).allMatch(value -> value.matches("\\w([-.\\w]*\\w)?"));
+        assertThat(Orders.read(rollout))
+                .containsExactly(
+                        PAUSE, OrderLabels.asRead(promote), OrderLabels.asRead(undo), OrderLabels.asRead(close));
+    }
+
     private static List<OperatorOrder> read(Map<String, String> byVerb) {
         var metadata = new ObjectMetaBuilder();
         byVerb.forEach((verb, text) -> metadata.addToAnnotations("rollstream.dev/" + verb, text));

@@ -28,6 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /** One namespace of a cluster. Reads are live, nothing is retried, and a failure is a {@link SetupException}. */
 public final class Namespace implements AutoCloseable {
@@ -44,6 +45,18 @@ public final class Namespace implements AutoCloseable {
         connection = kubeconfig.connect();
         client = Requests.within(timeout, connection);
         this.name = name != null ? name : Objects.requireNonNullElse(connection.getNamespace(), "default");
+    }
+
+    private Namespace(Namespace other, String name) {
+        this.name = name;
+        expectedCluster = other.expectedCluster;
+        connection = other.connection;
+        client = other.client;
+    }
+
+    /** Another namespace of the cluster. It shares this one's connection, and so is not closed. */
+    public Namespace beside(String other) {
+        return new Namespace(this, other);
     }
 
     public String name() {
@@ -192,11 +205,13 @@ public final class Namespace implements AutoCloseable {
                 .stringValue("");
     }
 
-    /** False when the rollout has changed since it was read, and nothing was written. */
-    public boolean annotate(FleetRollout rollout, Map<String, String> annotations) {
-        String version = rollout.getMetadata().getResourceVersion();
+    /** Merges into its metadata. False when the rollout has changed since it was read, and nothing was written. */
+    public boolean mark(FleetRollout rollout, ObjectNode metadata) {
         String patch = JsonMapper.shared()
-                .writeValueAsString(Map.of("metadata", Map.of("resourceVersion", version, "annotations", annotations)));
+                .writeValueAsString(Map.of(
+                        "metadata",
+                        metadata.deepCopy()
+                                .put("resourceVersion", rollout.getMetadata().getResourceVersion())));
         return ask("patch FleetRollout " + rollout.getMetadata().getName(), () -> {
             try {
                 client.resource(rollout).patch(PatchContext.of(PatchType.JSON_MERGE), patch);

@@ -6,15 +6,17 @@ import dev.rollstream.cli.cluster.KeptRevision;
 import dev.rollstream.cli.cluster.NamedRevision;
 import dev.rollstream.cli.cluster.Namespace;
 import dev.rollstream.cli.cluster.NamespaceOptions;
+import dev.rollstream.cli.options.OutputOption;
+import dev.rollstream.cli.orders.OrderResult.Verdict;
 import dev.rollstream.cli.terminal.Text;
 import dev.rollstream.kubernetes.FleetRollout;
 import dev.rollstream.kubernetes.Orders;
 import dev.rollstream.runtime.SetupException;
+import dev.rollstream.schemas.Json;
 import dev.rollstream.schemas.avro.OperatorOrder;
 import dev.rollstream.schemas.avro.OrderVerb;
 import java.io.PrintWriter;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -50,6 +52,9 @@ abstract class OrderCommand implements Runnable {
     @Mixin
     private final NamespaceOptions cluster = new NamespaceOptions();
 
+    @Mixin
+    final OutputOption output = new OutputOption();
+
     @Spec
     private CommandSpec spec = CommandSpec.create();
 
@@ -83,7 +88,19 @@ abstract class OrderCommand implements Runnable {
     }
 
     void deliver(NamespaceOptions flags, Namespace home, String rollout, PrintWriter out) {
-        out.println(Text.printable(give(home, rollout, this::judgeIfMeant)));
+        OrderResult result = give(home, rollout, this::judgeIfMeant);
+        if (output.isJson()) {
+            out.println(Json.of(result.json()));
+        } else if (result.succeeded()) {
+            out.println(Text.printable(lineOf(result)));
+        }
+        if (!result.succeeded()) {
+            throw new SetupException(lineOf(result));
+        }
+    }
+
+    final String lineOf(OrderResult result) {
+        return result.line(spec.name());
     }
 
     /** The build of the rollout's spec. It is refused if the flags name another. */
@@ -96,25 +113,24 @@ abstract class OrderCommand implements Runnable {
         return build;
     }
 
-    /** Says what came of it. A refusal is a {@link SetupException}. */
-    final String give(Namespace namespace, String name, Judge judge) {
+    /** A failure to ask the cluster is a {@link SetupException}. */
+    final OrderResult give(Namespace namespace, String name, Judge judge) {
         String user = namespace.user();
         Answer first = null;
         for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
             FleetRollout rollout = namespace.fleetRollout(name);
-            String label = namespace.label(rollout) + ": ";
-            String refusal = "cannot " + spec.name() + " " + label;
             var expected = new ExpectedState(rollout);
             Answer answer = rollout.isMarkedForDeletion()
                     ? new Answer.Refuse("it is being deleted")
                     : judge.of(buildOf(rollout, expected), expected, () -> namespace.history(rollout));
             if (answer instanceof Answer.AlreadySo already) {
-                return label + "nothing to do: " + already.how();
+                return OrderResult.of(Verdict.UNCHANGED, already.how(), namespace, rollout, null);
             } else if (answer instanceof Answer.Refuse refuse) {
-                throw new SetupException(refusal + refuse.why());
+                return OrderResult.of(Verdict.REFUSED, refuse.why(), namespace, rollout, null);
             } else if (first != null && !first.equals(answer)) {
                 // Two operators who promote at once mean one step, not two.
-                throw new SetupException(refusal + "it has just changed: look at it, and give the order again");
+                String why = "it has just changed: look at it, and give the order again";
+                return OrderResult.of(Verdict.REFUSED, why, namespace, rollout, null);
             } else if (answer instanceof Answer.Give give) {
                 var order = new OperatorOrder(
                         expected.nextSerial(),
@@ -125,11 +141,13 @@ abstract class OrderCommand implements Runnable {
                         give.step(),
                         give.toRevision(),
                         give.protocols());
-                if (namespace.annotate(rollout, Map.of(Orders.annotation(verb), Orders.write(order)))) {
+                OrderMarks marks = OrderMarks.of(rollout, order);
+                if (namespace.mark(rollout, marks.metadata())) {
                     String problem = expected.spec.getProblem();
-                    return label
-                            + give.effect()
-                            + (problem == null ? "" : ", once the spec is put right (" + problem + ")");
+                    String effect = give.effect()
+                            + (problem == null ? "" : ", once the spec is put right (" + problem + ")")
+                            + marks.loss();
+                    return OrderResult.of(Verdict.GIVEN, effect, namespace, rollout, marks.order());
                 }
             }
             first = answer;

@@ -10,6 +10,7 @@ import dev.rollstream.core.fleet.view.Images;
 import dev.rollstream.core.rollout.Plural;
 import dev.rollstream.kubernetes.FleetRollout;
 import dev.rollstream.runtime.SetupException;
+import dev.rollstream.schemas.Json;
 import dev.rollstream.schemas.avro.OrderVerb;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -64,17 +65,26 @@ abstract class ReturnCommand extends OrderCommand {
                 ? judgeAlike(keepsImages, ofSpec, expected, history)
                 : new Answer.AlreadySo("it has another build, " + ofSpec.label());
         WaveSearch search = WaveSearch.around(start, home, flags, contexts);
-        int missed = 0;
+        List<OrderResult> results = new ArrayList<>();
         for (WaveSearch.Member member : search.members()) {
-            try {
-                out.println(Text.printable(giveTo(member, judge, flags)));
-            } catch (SetupException e) {
-                missed++;
-                out.println(Text.printable(member.key().placedName() + ": FAILED: " + e.getMessage()));
+            OrderResult result = giveTo(member, judge, flags);
+            results.add(result);
+            if (!output.isJson()) {
+                String failure = result.succeeded() ? "" : member.key().placedName() + ": FAILED: ";
+                out.println(Text.printable(failure + lineOf(result)));
             }
         }
-        search.unread().forEach(problem -> out.println(Text.printable(problem)));
-        if (missed > 0 || !search.unread().isEmpty()) {
+        long missed = results.stream().filter(result -> !result.succeeded()).count();
+        boolean complete = missed == 0 && search.unread().isEmpty();
+        if (output.isJson()) {
+            out.println(Json.of(Json.object()
+                    .put("verdict", complete ? "complete" : "incomplete")
+                    .putPOJO("rollouts", results.stream().map(OrderResult::json).toList())
+                    .putPOJO("unsearched", search.unread())));
+        } else {
+            search.unread().forEach(problem -> out.println(Text.printable(problem)));
+        }
+        if (!complete) {
             throw new SetupException("it failed for " + missed + " of "
                     + Plural.count(search.members().size(), "rollout") + ", and could not search "
                     + Plural.count(search.unread().size(), "context")
@@ -107,23 +117,30 @@ abstract class ReturnCommand extends OrderCommand {
     }
 
     /** Contexts of one cluster can have different users, so each is tried. */
-    private String giveTo(WaveSearch.Member member, Judge judge, NamespaceOptions flags) {
+    private OrderResult giveTo(WaveSearch.Member member, Judge judge, NamespaceOptions flags) {
         if (member.sightings().stream().map(WaveSearch.Sighting::uid).distinct().count() > 1) {
-            throw new SetupException("it is a different rollout in each of the contexts "
-                    + member.sightings().stream()
-                            .map(WaveSearch.Sighting::context)
-                            .collect(Collectors.joining(", "))
-                    + ": choose with --contexts");
+            return OrderResult.failed(
+                    member.key(),
+                    "it is a different rollout in each of the contexts "
+                            + member.sightings().stream()
+                                    .map(WaveSearch.Sighting::context)
+                                    .collect(Collectors.joining(", "))
+                            + ": choose with --contexts");
         }
-        SetupException failure = null;
+        OrderResult failure = null;
         for (WaveSearch.Sighting sighting : member.sightings()) {
             try (Namespace namespace =
                     flags.openIn(sighting.context(), member.key().namespace())) {
-                return give(namespace, member.key().name(), judge);
+                OrderResult result = give(namespace, member.key().name(), judge);
+                if (result.succeeded()) {
+                    return result;
+                }
+                failure = Objects.requireNonNullElse(failure, result);
             } catch (SetupException e) {
-                failure = Objects.requireNonNullElse(failure, e);
+                failure = Objects.requireNonNullElse(
+                        failure, OrderResult.failed(member.key(), String.valueOf(e.getMessage())));
             }
         }
-        throw failure != null ? failure : new SetupException("no context that was searched has it");
+        return failure != null ? failure : OrderResult.failed(member.key(), "no context that was searched has it");
     }
 }

@@ -46,6 +46,23 @@ class AllWavesTest {
     }
 
     @Test
+    void tellsAProgramOfEachRolloutAndOfEachContextThatWasMissed() throws IOException {
+        desks.get("us").api.setAway(true);
+
+        Invocation undo = run("undo", "game", "--all-waves", "-o", "json");
+
+        var answer = Desk.json(String.join("", undo.out()));
+        assertThat(undo.status()).isOne();
+        assertThat(undo.out()).hasSize(1);
+        assertThat(answer.get("verdict").stringValue()).isEqualTo("incomplete");
+        assertThat(answer.get("rollouts"))
+                .map(rollout -> rollout.get("cluster").stringValue() + " "
+                        + rollout.get("verdict").stringValue())
+                .containsExactly("oceania given", "europe given");
+        assertThat(answer.get("unsearched")).singleElement().asString().contains("us", "503");
+    }
+
+    @Test
     void undoesItInEveryClusterOnceAndLeavesOtherFleetsAndBuildsAlone() throws IOException {
         add("dev", "development", 2, 1, "{}");
         add("jp", "japan", 3, 1, AFTER_OCEANIA);

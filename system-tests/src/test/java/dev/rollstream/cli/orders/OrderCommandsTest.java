@@ -13,6 +13,7 @@ import dev.rollstream.schemas.avro.OrderVerb;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -97,6 +98,64 @@ class OrderCommandsTest {
                 .isEqualTo(new OperatorOrder(
                         5L, OrderVerb.PAUSE, revision(2), "sim", "a \"spike\"\nof lag", null, null, List.of()));
         assertThat(desk.game().generation()).isOne();
+    }
+
+    @Test
+    void tellsAProgramWhetherItWasGivenNeedlessOrRefused() {
+        canary(0);
+
+        Invocation given = desk.run("promote", "game", "--reason=ok", "-o", "json");
+        Invocation needless = desk.run("resume", "game", "-o", "json");
+        Invocation refused = desk.run("close", "game", "--all", "-o", "json");
+
+        assertThat((Object) Desk.json(String.join("", given.out())).without("context"))
+                .isEqualTo(Desk.json("""
+                        {verdict: 'given', message: 'promoting @2 past step 1 of 2', cluster: null, namespace: 'default',
+                         name: 'game', order: {serial: 5, verb: 'PROMOTE', revision: '@2', by: 'sim', reason: 'ok', step: 0,
+                         toRevision: null, protocols: []}}
+                        """));
+        assertThat(List.of(needless, refused))
+                .map(run -> run.status() + " "
+                        + Desk.json(String.join("", run.out())).retain("verdict", "order"))
+                .containsExactly(
+                        "0 {\"verdict\":\"unchanged\",\"order\":null}", "1 {\"verdict\":\"refused\",\"order\":null}");
+        assertThat(refused.err()).singleElement().asString().contains("cannot close", "no oldClients");
+    }
+
+    @Test
+    void anOrderThatTheAnnotationsHaveNoRoomForLosesItsReasonAndThenGoesInLabels() {
+        canary(0);
+        leaveRoomFor(120);
+        Invocation pause = desk.run("pause", "game", "--reason", "x".repeat(200));
+        leaveRoomFor(0);
+        Map<String, String> full = desk.game().getMetadata().getAnnotations();
+
+        Invocation abort = desk.run("abort", "game");
+
+        assertThat(pause.out()).singleElement().asString().contains("no room for the reason");
+        assertThat(abort.out()).singleElement().asString().contains("aborting", "no room for your name");
+        assertThat(desk.game().getMetadata().getAnnotations()).isEqualTo(full);
+        assertThat(desk.orders())
+                .map(order -> order.getSerial() + " " + order.getVerb() + " " + order.getBy())
+                .containsExactly("5 PAUSE sim", "6 ABORT an unknown user");
+        assertWritesNothing(0, "already rolled back", "abort", "game");
+
+        leaveRoomFor(1000);
+        given("resume", "game");
+        assertThat(given("abort", "game").getBy()).isEqualTo("sim");
+        assertThat(desk.game().getMetadata().getLabels()).isEmpty();
+    }
+
+    /** Kubernetes allows 256 KiB of keys and values together. */
+    private void leaveRoomFor(int bytes) {
+        var rollout = desk.game();
+        Map<String, String> annotations = rollout.getMetadata().getAnnotations();
+        annotations.put("notes", "");
+        int used = annotations.entrySet().stream()
+                .mapToInt(entry -> entry.getKey().length() + entry.getValue().length())
+                .sum();
+        annotations.put("notes", "é" + "x".repeat((256 << 10) - used - bytes - 2));
+        desk.client.resource(rollout).update();
     }
 
     @Test

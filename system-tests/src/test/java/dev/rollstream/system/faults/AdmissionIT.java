@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollstream.cli.Invocation;
 import dev.rollstream.cli.manual.ManualPage;
+import dev.rollstream.kubernetes.FleetRollout;
 import dev.rollstream.kubernetes.Orders;
 import dev.rollstream.schemas.avro.OperatorOrder;
 import dev.rollstream.schemas.avro.OrderVerb;
@@ -276,6 +277,35 @@ class AdmissionIT {
                 "rollstream.dev/abort");
 
         answer("replaced", 2);
+        assertAdmitted(attempt(ADMIN, "replace", "--filename=" + manifest));
+    }
+
+    @Test
+    void anOperatorAbortsThoughTheAnnotationsAreFullAndOnlyThenWithoutAName() throws IOException {
+        Path manifest = fleet("full", "notes: " + "x".repeat((256 << 10) - "teambluenotes".length()));
+        kubectl.run("create", "--filename=" + manifest);
+        kubectl.run(
+                "patch",
+                "fleetrollout/full",
+                "--subresource=status",
+                "--type=merge",
+                "--patch={\"status\":{\"targetRevision\":\"aaa\",\"stableRevision\":\"aaa\"}}");
+        Path onCall = plane.writeKubeconfig(directory.resolve("on-call"), "default", "on-call");
+
+        assertAdmitted(Invocation.of("abort", "full", "--kubeconfig=" + onCall));
+
+        assertThat(Orders.read(plane.client
+                        .resources(FleetRollout.class)
+                        .withName("full")
+                        .get()))
+                .map(OperatorOrder::getVerb)
+                .containsExactly(OrderVerb.ABORT);
+        assertRefused(attempt(ADMIN, "replace", "--filename=" + manifest), "rollstream.dev/abort");
+        assertRefused(attempt(ANA, "label", "fleetrollout/full", "tier=gold"), ONLY_ORDERS);
+        assertRefused(
+                attempt(ANA, "label", "fleetrollout/game", "abort.rollstream.dev/serial=9"),
+                "only while the annotations are full");
+        answer("full", 1);
         assertAdmitted(attempt(ADMIN, "replace", "--filename=" + manifest));
     }
 
