@@ -1,17 +1,20 @@
 package dev.rollstream.cli.convert;
 
+import dev.rollstream.cli.manifest.Manifest;
 import dev.rollstream.kubernetes.FleetRollout;
 import dev.rollstream.kubernetes.NodeRollout;
 import dev.rollstream.kubernetes.Reductions;
 import dev.rollstream.kubernetes.TreeResource;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -26,20 +29,23 @@ final class Conversion {
 
     private record Address(String namespace, String name) {}
 
-    private final String defaultNamespace;
+    private final Optional<String> givenNamespace;
     private final Map<Address, Manifest> autoscalers = new HashMap<>();
-    private final Set<Address> fleets = new HashSet<>();
-    private final Set<Manifest> faulty = new HashSet<>();
+    private final Map<String, List<Manifest>> fleetsByName = new HashMap<>();
+    private final Set<Manifest> faulty = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Outcome outcome = new Outcome(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
 
-    private Conversion(String defaultNamespace) {
-        this.defaultNamespace = defaultNamespace;
+    private Conversion(Optional<String> givenNamespace) {
+        this.givenNamespace = givenNamespace;
     }
 
-    /** A manifest with no namespace is taken to be in {@code defaultNamespace}, to pair it. It is not given one. */
-    static Outcome of(List<Manifest> manifests, String defaultNamespace) {
-        var conversion = new Conversion(defaultNamespace);
+    /** A manifest with no namespace is taken to be in {@code givenNamespace}, to pair it. It is not given one. */
+    static Outcome of(List<Manifest> manifests, Optional<String> givenNamespace) {
+        var conversion = new Conversion(givenNamespace);
         manifests.forEach(conversion::survey);
+        manifests.stream()
+                .filter(manifest -> SourceKind.of(manifest).orElse(null) == SourceKind.AUTOSCALER)
+                .forEach(conversion::pair);
         manifests.forEach(conversion::convert);
         return conversion.outcome;
     }
@@ -50,15 +56,51 @@ final class Conversion {
             return;
         }
         kind.problems(manifest).forEach(problem -> refuse(manifest, problem));
-        if (kind == SourceKind.FLEET && !manifest.name().isEmpty() && !fleets.add(address(manifest))) {
-            refuse(manifest, "metadata.name is that of an earlier Fleet");
-        }
-        if (kind == SourceKind.AUTOSCALER) {
-            Manifest rival = autoscalers.putIfAbsent(fleetOf(manifest), manifest);
-            if (rival != null) {
-                refuse(manifest, "spec.fleetName is also that of " + rival.name() + ": keep one, or write a Chain");
+        if (kind == SourceKind.FLEET && !manifest.name().isEmpty()) {
+            List<Manifest> namesakes = fleetsByName.computeIfAbsent(manifest.name(), name -> new ArrayList<>());
+            if (namesakes.stream().map(this::address).anyMatch(address(manifest)::equals)) {
+                refuse(manifest, "metadata.name is that of an earlier Fleet");
+            } else {
+                namesakes.add(manifest);
             }
         }
+    }
+
+    private void pair(Manifest autoscaler) {
+        String name = autoscaler.spec().path("fleetName").asString("");
+        List<Manifest> fleets = possibleFleets(autoscaler, fleetsByName.getOrDefault(name, List.of()));
+        if (fleets.isEmpty()) {
+            refuse(
+                    autoscaler,
+                    "spec.fleetName is '%s', and there is no such Fleet of namespace %s in the input: give both"
+                            .formatted(name, address(autoscaler).namespace()));
+        } else if (fleets.size() > 1) {
+            refuse(
+                    autoscaler,
+                    "it names no namespace, and there is a Fleet %s in each of %s: choose with --namespace"
+                            .formatted(
+                                    name,
+                                    fleets.stream().map(Manifest::namespace).collect(Collectors.joining(", "))));
+        } else {
+            Manifest rival = autoscalers.putIfAbsent(address(fleets.get(0)), autoscaler);
+            if (rival != null) {
+                refuse(autoscaler, "spec.fleetName is also that of " + rival.name() + ": keep one, or write a Chain");
+            }
+        }
+    }
+
+    /** A pair works only in one namespace. So unless the command names one, one that is omitted is the other's. */
+    private List<Manifest> possibleFleets(Manifest autoscaler, List<Manifest> namesakes) {
+        List<Manifest> beside = namesakes.stream()
+                .filter(fleet ->
+                        address(fleet).namespace().equals(address(autoscaler).namespace()))
+                .toList();
+        return !beside.isEmpty() || givenNamespace.isPresent()
+                ? beside
+                : namesakes.stream()
+                        .filter(fleet -> fleet.namespace().isEmpty()
+                                || autoscaler.namespace().isEmpty())
+                        .toList();
     }
 
     private void convert(Manifest manifest) {
@@ -66,15 +108,7 @@ final class Conversion {
         if (kind == null) {
             outcome.manifests().add(manifest.tree());
             outcome.notes().add(manifest + " is not a kind to convert, and is passed on as it is");
-        } else if (kind == SourceKind.AUTOSCALER) {
-            Address fleet = fleetOf(manifest);
-            if (!fleets.contains(fleet)) {
-                refuse(
-                        manifest,
-                        "spec.fleetName is '%s', and there is no such Fleet of namespace %s in the input: give both"
-                                .formatted(fleet.name(), fleet.namespace()));
-            }
-        } else if (!faulty.contains(manifest)) {
+        } else if (kind != SourceKind.AUTOSCALER && !faulty.contains(manifest)) {
             outcome.manifests().add(kind == SourceKind.FLEET ? fleetRollout(manifest) : nodeRollout(manifest));
         }
     }
@@ -88,6 +122,13 @@ final class Conversion {
             spec.set("autoscaler", specOf(autoscaler).without("fleetName"));
             spec.set("template", template);
             addMarks(autoscaler, metadata);
+            if (!address(fleet).namespace().equals(address(autoscaler).namespace())
+                    && fleet.namespace().isEmpty()) {
+                outcome.notes()
+                        .add(fleet
+                                + " names no namespace, and nor does its FleetRollout: apply it in its autoscaler's, "
+                                + autoscaler.namespace());
+            }
         }
         Optional.ofNullable(Reductions.fleetRollout(resource(new FleetRollout(), fleet, spec))
                         .getProblem())
@@ -97,6 +138,7 @@ final class Conversion {
         return WrittenMetadata.manifest(API_VERSION, "FleetRollout", metadata).set("spec", spec);
     }
 
+    /** The Fleet has the last word, since the FleetRollout takes its place. */
     private void addMarks(Manifest autoscaler, ObjectNode metadata) {
         ObjectNode own = WrittenMetadata.written(autoscaler.metadata());
         if (!autoscaler.name().isEmpty()) {
@@ -104,12 +146,13 @@ final class Conversion {
         }
         for (String kind : WrittenMetadata.MARKS) {
             own.path(kind).forEachEntry((key, value) -> {
-                JsonNode fleets = metadata.withObjectProperty(kind).putIfAbsent(key, value);
-                if (fleets != null && !fleets.equals(value)) {
-                    refuse(
-                            autoscaler,
-                            "metadata.%s.%s differs from the Fleet's, and the two become one object: remove one"
-                                    .formatted(kind, key));
+                JsonNode fleets = metadata.path(kind).get(key);
+                if (fleets == null && !WrittenMetadata.directsATool(key)) {
+                    metadata.withObjectProperty(kind).set(key, value);
+                } else if (!value.equals(fleets)) {
+                    outcome.notes()
+                            .add("%s: metadata.%s.%s is %s, and is left out, since the Fleet has %s"
+                                    .formatted(autoscaler, kind, key, value, fleets == null ? "none" : fleets));
                 }
             });
         }
@@ -145,14 +188,9 @@ final class Conversion {
     }
 
     private Address address(Manifest manifest) {
-        String namespace = manifest.metadata().path("namespace").stringValue("");
-        return new Address(namespace.isEmpty() ? defaultNamespace : namespace, manifest.name());
-    }
-
-    private Address fleetOf(Manifest autoscaler) {
         return new Address(
-                address(autoscaler).namespace(),
-                autoscaler.spec().path("fleetName").asString(""));
+                manifest.namespace().isEmpty() ? givenNamespace.orElse("default") : manifest.namespace(),
+                manifest.name());
     }
 
     private void refuse(Manifest manifest, String problem) {

@@ -3,6 +3,9 @@ package dev.rollstream.cli.convert;
 import dev.rollstream.cli.cluster.FleetRolloutName;
 import dev.rollstream.cli.cluster.Namespace;
 import dev.rollstream.cli.cluster.NamespaceOptions;
+import dev.rollstream.cli.manifest.Manifest;
+import dev.rollstream.cli.manifest.ManifestSources;
+import dev.rollstream.cli.manifest.YamlWriter;
 import dev.rollstream.cli.terminal.Text;
 import dev.rollstream.runtime.SetupException;
 import java.io.PrintWriter;
@@ -28,8 +31,8 @@ import tools.jackson.databind.node.ObjectNode;
 public final class ConvertCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "FILE",
-            description = "YAML or JSON, or with --from-cluster the names to convert. Default: '-', which is standard"
-                    + " input.")
+            description = "YAML or JSON, or a directory of them, or with --from-cluster the names to convert. Default:"
+                    + " '-', which is standard input.")
     private List<String> inputs = new ArrayList<>();
 
     @Option(names = "--from-cluster", description = "Read those of a namespace, in place of files.")
@@ -41,6 +44,9 @@ public final class ConvertCommand implements Callable<Integer> {
             converter = FleetRolloutName.class,
             description = "Print a Fleet and FleetAutoscaler for this FleetRollout's stable revision.")
     private @Nullable String toFleet;
+
+    @Mixin
+    private final ManifestSources sources = new ManifestSources();
 
     @Mixin
     private final NamespaceOptions cluster = new NamespaceOptions();
@@ -56,9 +62,9 @@ public final class ConvertCommand implements Callable<Integer> {
             outcome.errors().forEach(error -> err.println("rollstream: " + Text.printable(error)));
             return ExitCode.SOFTWARE;
         }
-        outcome.notes().forEach(note -> err.println("note: " + Text.printable(note)));
+        outcome.notes().forEach(this::note);
         PrintWriter out = spec.commandLine().getOut();
-        out.print(YamlWriter.write(outcome.manifests()));
+        YamlWriter.write(outcome.manifests(), out);
         if (out.checkError()) {
             throw new SetupException("cannot write all of the result");
         }
@@ -75,19 +81,15 @@ public final class ConvertCommand implements Callable<Integer> {
     }
 
     private Outcome inward() {
-        List<Manifest> manifests = fromCluster ? stored() : files();
+        List<Manifest> manifests = fromCluster ? stored() : sources.read(inputs, this::note);
         if (manifests.isEmpty()) {
             throw new SetupException("the input has no manifest");
         }
-        return Conversion.of(manifests, cluster.given().orElse("default"));
+        return Conversion.of(manifests, cluster.given());
     }
 
-    private List<Manifest> files() {
-        return (inputs.isEmpty() ? List.of(ManifestFiles.STANDARD_INPUT) : inputs)
-                .stream()
-                        .distinct()
-                        .flatMap(file -> ManifestFiles.read(file).stream())
-                        .toList();
+    private void note(String note) {
+        spec.commandLine().getErr().println("note: " + Text.printable(note));
     }
 
     private List<Manifest> stored() {

@@ -3,6 +3,7 @@ package dev.rollstream.cli.convert;
 import static dev.rollstream.cli.convert.Shape.ANY;
 import static dev.rollstream.cli.convert.Shape.fields;
 
+import dev.rollstream.cli.manifest.Manifest;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

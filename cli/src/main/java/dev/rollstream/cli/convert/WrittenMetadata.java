@@ -2,9 +2,12 @@ package dev.rollstream.cli.convert;
 
 import static dev.rollstream.cli.convert.Shape.TEXT;
 
+import dev.rollstream.kubernetes.OrderLabels;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -26,10 +29,29 @@ final class WrittenMetadata {
             "deletionGracePeriodSeconds",
             "managedFields",
             "selfLink");
-    private static final List<String> BOOKKEEPING = List.of(
+
+    /** With these, a tool would take the new object for its own, and prune it or refuse another's claim to it. */
+    private static final Set<String> BOOKKEEPING = Set.of(
             "kubectl.kubernetes.io/last-applied-configuration",
+            "applyset.kubernetes.io/part-of",
+            "config.k8s.io/owning-inventory",
             "agones.dev/sdk-version",
-            "argocd.argoproj.io/tracking-id");
+            "argocd.argoproj.io/tracking-id",
+            "argocd.argoproj.io/instance",
+            "meta.helm.sh/release-name",
+            "meta.helm.sh/release-namespace",
+            "helm.sh/chart",
+            "helm.toolkit.fluxcd.io/name",
+            "helm.toolkit.fluxcd.io/namespace",
+            "kustomize.toolkit.fluxcd.io/name",
+            "kustomize.toolkit.fluxcd.io/namespace",
+            "kustomize.toolkit.fluxcd.io/checksum");
+
+    /** Helm's own only with its name as their value. */
+    private static final Set<String> MANAGERS = Set.of("app.kubernetes.io/managed-by", "heritage");
+
+    private static final Pattern DIRECTIVE =
+            Pattern.compile("(argocd\\.argoproj\\.io|helm\\.sh|[a-z]+\\.toolkit\\.fluxcd\\.io)/.*");
 
     static final Shape SHAPE = shape();
 
@@ -40,11 +62,19 @@ final class WrittenMetadata {
         ObjectNode kept = JsonNodeFactory.instance.objectNode();
         NAMES.stream().filter(metadata::hasNonNull).forEach(name -> kept.set(name, metadata.get(name)));
         for (String kind : MARKS) {
-            if (metadata.path(kind) instanceof ObjectNode marks) {
-                kept.set(kind, marks.deepCopy().remove(kind.equals("annotations") ? BOOKKEEPING : List.of()));
-            }
+            metadata.path(kind).forEachEntry((key, value) -> {
+                boolean ofHelm = MANAGERS.contains(key) && value.stringValue("").equals("Helm");
+                if (!ofHelm && !BOOKKEEPING.contains(key) && !OrderLabels.isKey(key)) {
+                    kept.withObjectProperty(kind).set(key, value);
+                }
+            });
         }
-        return withoutEmptyMarks(kept);
+        return kept;
+    }
+
+    /** Such as a sync wave or a hook, which would say of the whole fleet what was meant for its autoscaler. */
+    static boolean directsATool(String key) {
+        return DIRECTIVE.matcher(key).matches();
     }
 
     static ObjectNode withoutEmptyMarks(ObjectNode metadata) {

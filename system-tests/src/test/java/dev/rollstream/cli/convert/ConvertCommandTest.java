@@ -4,6 +4,9 @@ import static dev.rollstream.cli.cluster.Desk.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollstream.cli.Invocation;
+import dev.rollstream.cli.manifest.Manifest;
+import dev.rollstream.cli.manifest.ManifestFiles;
+import dev.rollstream.cli.manifest.ManifestFilesTest;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -86,7 +89,7 @@ class ConvertCommandTest {
                 "\uFEFF" + FLEET + "---\n\uFEFF" + AUTOSCALER,
                 "# ours\n---\n---\n" + AUTOSCALER + "--- # next\n" + FLEET.replace("3\n", "3 # three\n")
                         + "...\n---\n# end",
-                YamlWriter.write(List.of(list)),
+                ManifestFilesTest.written(list),
                 "\uFEFF" + list.toPrettyString().replace("  ", "\t"),
                 trees.get(0) + "\n" + trees.get(1));
     }
@@ -110,6 +113,83 @@ class ConvertCommandTest {
 
         assertThat(printed(Invocation.of("convert", "-n", "eu", one.toString(), other.toString())))
                 .containsExactly(CONVERTED);
+    }
+
+    @Test
+    void aDirectoryStandsForItsManifests() throws IOException {
+        Files.writeString(directory.resolve("fleet.YML"), FLEET);
+        Files.writeString(directory.resolve("README.md"), "# Our fleets: all of them: here");
+        Files.writeString(directory.resolve("values.yaml"), "image: game");
+        Files.writeString(
+                directory.resolve("kustomization.yaml"),
+                "{apiVersion: kustomize.config.k8s.io/v1beta1, kind: Kustomization, resources: [fleet.YML]}");
+        Files.writeString(Files.createDirectory(directory.resolve("scaling")).resolve("scaler.yaml"), AUTOSCALER);
+        Files.writeString(Files.createDirectory(directory.resolve(".old")).resolve("fleet.yaml"), FLEET);
+
+        Invocation deep = Invocation.of("convert", "-R", directory.toString(), directory + "/./fleet.YML");
+        Invocation shallow = Invocation.of("convert", directory.toString());
+
+        assertThat(printed(deep)).containsExactly(CONVERTED);
+        assertThat(deep.err())
+                .satisfiesExactly(
+                        note -> assertThat(note).contains("kustomization.yaml", "left out"),
+                        note -> assertThat(note).contains("values.yaml", "left out"));
+        assertThat(printed(shallow)).singleElement().asString().doesNotContain("autoscaler");
+        assertThat(shallow.err()).anyMatch(note -> note.contains("scaling") && note.contains("--recursive"));
+    }
+
+    @Test
+    void whereThePairDiffersTheFleetWinsAndANoteSaysSo() throws IOException {
+        Invocation run = convert(
+                BOTH.replace(
+                        "labels: {tier: web}",
+                        "labels: {tier: web, team: ops}, annotations: {argocd.argoproj.io/sync-wave: '2', helm.sh/hook: post-install}"));
+
+        assertThat(printed(run)).containsExactly(CONVERTED);
+        assertThat(String.join("\n", run.err())).contains("labels.team", "ops", "sync-wave", "helm.sh/hook");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"game, eu", "scaler, ''"})
+    void aNamespaceThatOneOfThePairOmitsIsTheOthers(String named, String expected) throws IOException {
+        Invocation run = convert(BOTH.replace("{name: " + named + ", l", "{namespace: eu, name: " + named + ", l"));
+
+        ObjectNode rollout = CONVERTED.deepCopy();
+        if (!expected.isEmpty()) {
+            rollout.withObjectProperty("metadata").put("namespace", expected);
+        }
+        assertThat(printed(run)).containsExactly(rollout);
+    }
+
+    @Test
+    void anAutoscalerThatCouldBeOfTwoFleetsIsNotGuessed() throws IOException {
+        String eu = FLEET.replace("{name: game, l", "{namespace: eu, name: game, l") + "---\n";
+        String us = eu.replace("eu", "us");
+
+        assertThat(convert(eu + us + AUTOSCALER).err())
+                .singleElement()
+                .asString()
+                .contains("eu, us", "--namespace");
+        assertThat(convert(us + AUTOSCALER.replace("{name:", "{namespace: eu, name:"))
+                        .err())
+                .singleElement()
+                .asString()
+                .contains("no such Fleet");
+    }
+
+    @Test
+    void theMarksOfTheToolThatOwnedItAreDropped() throws IOException {
+        String owned = BOTH.replace("labels: {", """
+                annotations: {meta.helm.sh/release-name: a, meta.helm.sh/release-namespace: b,
+                  kustomize.toolkit.fluxcd.io/checksum: c}, labels: {app.kubernetes.io/managed-by: Helm, helm.sh/chart: a-1,
+                  heritage: Helm, helm.toolkit.fluxcd.io/name: a, helm.toolkit.fluxcd.io/namespace: b,
+                  kustomize.toolkit.fluxcd.io/name: a, kustomize.toolkit.fluxcd.io/namespace: b,\s""");
+        String written = FLEET.replace(
+                "labels: {",
+                "annotations: {helm.sh/resource-policy: keep}, labels: {app.kubernetes.io/managed-by: us, ");
+
+        assertThat(printed(convert(owned))).containsExactly(CONVERTED);
+        assertThat(printed(convert(written))).singleElement().asString().contains("resource-policy", "managed-by");
     }
 
     @Test
@@ -138,7 +218,6 @@ class ConvertCommandTest {
             replicas: 3 | replicas: -1 | Fleet game: spec.replicas must be a count
             team: é | team: no | metadata.labels.team must be text (put it in quotes), and is false
             {name: game, l | {name: game, finalizers: [x], l | metadata.finalizers cannot be carried over
-            tier: web | team: web | FleetAutoscaler scaler: metadata.labels.team differs
             fleetName: game | fleetName: other | spec.fleetName is 'other', and there is no such Fleet
             type: Buffer, | type: Chain, chain: [{id: a, wasm: {hash: h}}], | spec.policy.chain[0].wasm cannot be carried over
             maxReplicas: 9 | maxReplicas: 1 | FleetAutoscaler scaler: spec.policy.buffer.maxReplicas

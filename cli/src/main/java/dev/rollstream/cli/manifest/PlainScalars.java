@@ -1,4 +1,4 @@
-package dev.rollstream.cli.convert;
+package dev.rollstream.cli.manifest;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;

@@ -1,28 +1,33 @@
-package dev.rollstream.cli.convert;
+package dev.rollstream.cli.manifest;
 
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One object, and where it was read. */
-record Manifest(String source, ObjectNode tree) {
-    String kind() {
+public record Manifest(String source, ObjectNode tree) {
+    public String kind() {
         return tree.path("kind").stringValue("");
     }
 
-    String apiVersion() {
+    public String apiVersion() {
         return tree.path("apiVersion").stringValue("");
     }
 
-    JsonNode metadata() {
+    public JsonNode metadata() {
         return tree.path("metadata");
     }
 
     /** Empty when it has only a generateName. */
-    String name() {
+    public String name() {
         return metadata().path("name").asString("");
     }
 
-    JsonNode spec() {
+    /** Empty when it names none. */
+    public String namespace() {
+        return metadata().path("namespace").asString("");
+    }
+
+    public JsonNode spec() {
         return tree.path("spec");
     }
 

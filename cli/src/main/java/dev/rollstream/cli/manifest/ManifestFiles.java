@@ -1,4 +1,4 @@
-package dev.rollstream.cli.convert;
+package dev.rollstream.cli.manifest;
 
 import dev.rollstream.runtime.SetupException;
 import java.io.ByteArrayInputStream;
@@ -22,7 +22,7 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads manifests as kubectl does: YAML documents or JSON values, each an object or a List of them. */
-final class ManifestFiles {
+public final class ManifestFiles {
     static final String STANDARD_INPUT = "-";
     static final int LARGEST = 16 << 20;
 
@@ -33,6 +33,7 @@ final class ManifestFiles {
                     .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxNestingDepth(YamlReader.DEEPEST)
+                            .maxTokenCount(2L * YamlReader.MOST_NODES)
                             .build())
                     .build())
             .build();
@@ -40,8 +41,13 @@ final class ManifestFiles {
     private ManifestFiles() {}
 
     static List<Manifest> read(String file) {
+        return manifests(sourceOf(file), documents(file));
+    }
+
+    /** Those that are not empty. */
+    static List<JsonNode> documents(String file) {
         boolean piped = file.equals(STANDARD_INPUT);
-        String source = piped ? "standard input" : file;
+        String source = sourceOf(file);
         try (InputStream in = piped ? System.in : new FileInputStream(file)) {
             byte[] bytes = in.readNBytes(LARGEST + 1);
             if (bytes.length > LARGEST) {
@@ -49,7 +55,7 @@ final class ManifestFiles {
             }
             var text = new StringWriter();
             new YamlUnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
-            return parse(source, text.toString());
+            return documents(source, text.toString());
         } catch (CharacterCodingException e) {
             throw new SetupException(source + " is not Unicode text: save it as UTF-8", e);
         } catch (IOException e) {
@@ -57,22 +63,28 @@ final class ManifestFiles {
         }
     }
 
-    static List<Manifest> parse(String source, String text) {
-        return documents(source, text).stream()
-                .filter(document -> !document.isNull())
-                .flatMap(document -> objects(source, document))
-                .toList();
+    public static List<Manifest> parse(String source, String text) {
+        return manifests(source, documents(source, text));
+    }
+
+    static List<Manifest> manifests(String source, List<JsonNode> documents) {
+        return documents.stream().flatMap(document -> objects(source, document)).toList();
+    }
+
+    private static String sourceOf(String file) {
+        return file.equals(STANDARD_INPUT) ? "standard input" : file;
     }
 
     private static List<JsonNode> documents(String source, String text) {
         // Files that were joined keep their byte-order marks.
         String joined = text.replaceAll("(?md)^\\x{feff}", "");
         try {
-            return JSON.matcher(joined).lookingAt()
+            List<JsonNode> documents = JSON.matcher(joined).lookingAt()
                     ? MAPPER.readerFor(JsonNode.class)
                             .<JsonNode>readValues(joined)
                             .readAll()
                     : new YamlReader(joined).documents();
+            return documents.stream().filter(document -> !document.isNull()).toList();
         } catch (MarkedYamlEngineException e) {
             int line = e.getProblemMark().map(mark -> mark.getLine() + 1).orElse(1);
             throw new SetupException(source + ", line " + line + ": " + e.getProblem(), e);

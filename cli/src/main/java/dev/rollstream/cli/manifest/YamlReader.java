@@ -1,4 +1,4 @@
-package dev.rollstream.cli.convert;
+package dev.rollstream.cli.manifest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -31,17 +31,23 @@ final class YamlReader {
     /** Aliases count as what they stand for, so that a few lines cannot ask for gigabytes. */
     private static final long MOST_CHARACTERS = 2L * ManifestFiles.LARGEST;
 
-    private static final int CHARACTERS_OF_A_NODE = 8;
+    /** Keys count too. One takes up to 100 bytes of heap, and as few as two in the file. */
+    static final int MOST_NODES = 1_000_000;
+
+    /** The reader copies what it has in hand at each refill, which a long scalar makes dear. */
+    private static final int BUFFER = 1 << 18;
+
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
     private final Parser parser;
     private final Map<Anchor, JsonNode> anchors = new HashMap<>();
     private long characters;
+    private int nodes;
 
     YamlReader(String text) {
         var settings = LoadSettings.builder()
                 .setCodePointLimit(Integer.MAX_VALUE)
-                .setBufferSize(text.length() + 1)
+                .setBufferSize(BUFFER)
                 .build();
         parser = new ParserImpl(settings, new StreamReader(settings, text));
     }
@@ -68,6 +74,7 @@ final class YamlReader {
             charge(anchored, depth, event);
             return anchored.deepCopy();
         }
+        count(event);
         JsonNode node = event instanceof ScalarEvent scalar
                 ? scalar(scalar)
                 : event.getEventId() == Event.ID.SequenceStart ? sequence(depth) : mapping(depth);
@@ -138,12 +145,19 @@ final class YamlReader {
 
     private void charge(JsonNode copied, int depth, Event at) {
         requireShallow(depth, at);
-        characters += CHARACTERS_OF_A_NODE + copied.stringValue("").length();
+        count(at);
+        characters += copied.stringValue("").length();
         copied.propertyNames().forEach(name -> characters += name.length());
         if (characters > MOST_CHARACTERS) {
             throw fault("its aliases stand for more than " + (MOST_CHARACTERS >> 20) + " MiB", at);
         }
         copied.forEach(child -> charge(child, depth + 1, at));
+    }
+
+    private void count(Event at) {
+        if (++nodes > MOST_NODES) {
+            throw fault("it has more than a million keys and values, with its aliases: split it", at);
+        }
     }
 
     private static void requireShallow(int depth, Event at) {

@@ -1,4 +1,4 @@
-package dev.rollstream.cli.convert;
+package dev.rollstream.cli.manifest;
 
 import static dev.rollstream.cli.cluster.Desk.json;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rollstream.runtime.SetupException;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,11 +20,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-class ManifestFilesTest {
+public class ManifestFilesTest {
     private static final String HEAD = "apiVersion: v1\nkind: ConfigMap\n";
 
     private static JsonNode read(String yaml) {
         return ManifestFiles.parse("f", HEAD + yaml).get(0).tree();
+    }
+
+    public static String written(JsonNode... documents) {
+        var text = new StringWriter();
+        YamlWriter.write(List.of(documents), new PrintWriter(text));
+        return text.toString();
     }
 
     /** Each is what kubectl 1.34 prints for it. */
@@ -96,7 +104,7 @@ class ManifestFilesTest {
         ObjectNode manifest = json("{apiVersion: 'v1', kind: 'ConfigMap', more: [1, 1.5, 1e30, null, true, {}, []]}")
                 .put(text, text);
 
-        assertThat(ManifestFiles.parse("f", YamlWriter.write(List.of(manifest, manifest))))
+        assertThat(ManifestFiles.parse("f", written(manifest, manifest)))
                 .extracting(read -> (Object) read.tree())
                 .containsExactly(manifest, manifest);
     }
@@ -122,6 +130,8 @@ class ManifestFilesTest {
         Path large = Files.write(directory.resolve("large"), new byte[ManifestFiles.LARGEST + 1]);
 
         assertThatThrownBy(() -> read(bomb.toString())).hasMessageContaining("aliases stand for more than 32 MiB");
+        assertThatThrownBy(() -> read("a: &a [" + "{},".repeat(1000) + "]\nb: [" + "*a,".repeat(1000) + "]"))
+                .hasMessageContaining("more than a million keys and values");
         assertThatThrownBy(() -> read("a: " + "[".repeat(5000))).hasMessageContaining("nested more than 100 deep");
         assertThatThrownBy(() -> ManifestFiles.read(large.toString())).hasMessageContaining("larger than 16 MiB");
     }
