@@ -10,93 +10,176 @@ import io.fabric8.kubernetes.api.model.authorization.v1.SelfSubjectAccessReviewB
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Asks the API server what the credentials may do. A review is answered, and not stored. */
-record AccessChecks(KubernetesClient client, Set<String> namespaces, CheckReport report) {
+/**
+ * Asks the API server what the credentials may do. A review is answered, and not stored.
+ *
+ * <p>Several purposes need the same right. So all the needs are gathered first, and a right that is lacking gets the
+ * worst status that any of them gives it.
+ */
+final class AccessChecks {
     static final String CHECK = "rbac";
     private static final String ALL_NAMESPACES = "";
+    private static final String GRANT = ": grant that, as the chart does";
 
-    /** The rules for NodeRollouts may be withheld on purpose, so their lack is a failure only where there is one. */
-    void checkRole(String role, List<Permission> permissions, boolean hasNodeRollouts) {
-        List<ResourceAttributes> always = new ArrayList<>();
-        List<ResourceAttributes> forNodes = new ArrayList<>();
-        for (Permission permission : permissions) {
-            if (permission.reach() == Reach.PRE_PULL) {
-                continue;
-            }
-            Set<String> places = permission.reach() == Reach.SERVED && !namespaces.isEmpty()
-                    ? new TreeSet<>(namespaces)
-                    : Set.of(ALL_NAMESPACES);
-            places.forEach(place ->
-                    (permission.reach() == Reach.NODE_ROLLOUTS ? forNodes : always).add(request(permission, place)));
-        }
-        report.addAll(
-                CHECK,
-                Status.FAIL,
-                refused(always)
-                        .map(what ->
-                                role + " may not " + what + ": grant that, as the chart does, or narrow --namespace")
-                        .stream()
-                        .toList(),
-                role + " has what fleets need");
-        if (forNodes.isEmpty()) {
-            return;
-        }
-        report.addAll(
-                CHECK,
-                hasNodeRollouts ? Status.FAIL : Status.WARN,
-                refused(forNodes)
-                        .map(what -> "for NodeRollouts, " + role + " may not " + what
-                                + ": set the chart's nodeRollouts to true")
-                        .stream()
-                        .toList(),
-                role + " has what NodeRollouts need");
+    /**
+     * The rights for one purpose. A lack reads as {@code subject}, "may not", the rights, and {@code advice}.
+     *
+     * @param holder whose rights they are; one that fails has no purpose called well
+     * @param well what to say when none is lacking, if anything
+     */
+    private record Need(
+            String holder,
+            List<ResourceAttributes> rights,
+            Status status,
+            String subject,
+            String advice,
+            @Nullable String well) {}
+
+    private final KubernetesClient client;
+    private final Set<String> namespaces;
+    private final List<Need> needs = new ArrayList<>();
+    private final Map<ResourceAttributes, Boolean> answers = new HashMap<>();
+
+    AccessChecks(KubernetesClient client, Set<String> namespaces) {
+        this.client = client;
+        this.namespaces = new TreeSet<>(namespaces);
     }
 
-    /** These rights are off by default, so they are asked for only in the namespaces where a rollout has spec.prePull. */
-    void checkPrePull(Role role, Set<String> wantedIn) {
-        List<ResourceAttributes> requests = wantedIn.stream()
-                .flatMap(namespace -> Permission.of(role).stream()
-                        .filter(permission -> permission.reach() == Reach.PRE_PULL)
-                        .map(permission -> request(permission, namespace)))
-                .toList();
-        if (!requests.isEmpty()) {
-            report.addAll(
-                    CHECK,
-                    Status.FAIL,
-                    refused(requests)
-                            .map(what -> "for spec.prePull, " + role + " may not " + what
-                                    + ": set the chart's prePull to true")
-                            .stream()
-                            .toList(),
-                    role + " has what spec.prePull needs");
+    void addObserver() {
+        addFleets("standalone --read-only", Permission.OF_OBSERVER, "");
+    }
+
+    /**
+     * @param hasNodeRollouts the rules for those may be withheld on purpose, so their lack is otherwise a warning
+     * @param prePulling those rights are off by default, so they are asked for only where a rollout has spec.prePull
+     */
+    void addRole(Role role, boolean hasNodeRollouts, Set<String> prePulling) {
+        String name = role.toString();
+        List<Permission> permissions = Permission.of(role);
+        addFleets(
+                name,
+                permissions,
+                role == Role.INGEST && isOfATrial() ? ". To check a trial's role, give --read-only" : "");
+        needs.add(new Need(
+                name,
+                requests(permissions, Reach.NODE_ROLLOUTS, Set.of(ALL_NAMESPACES)),
+                hasNodeRollouts ? Status.FAIL : Status.WARN,
+                "for NodeRollouts, " + name,
+                ": set the chart's nodeRollouts to true",
+                name + " has what NodeRollouts need"));
+        needs.add(new Need(
+                name,
+                requests(permissions, Reach.PRE_PULL, prePulling),
+                Status.FAIL,
+                "for spec.prePull, " + name,
+                ": set the chart's prePull to true",
+                name + " has what spec.prePull needs"));
+        needs.add(new Need(
+                name,
+                guards(role),
+                Status.WARN,
+                name,
+                ", so a second cluster or install can go unnoticed" + GRANT,
+                null));
+    }
+
+    void addLease(String namespace, String name) {
+        needs.add(new Need(
+                name,
+                toHold(namespace, name),
+                Status.FAIL,
+                "for the Lease " + name + ", these credentials",
+                GRANT,
+                "the Lease " + namespace + "/" + name + " may be held"));
+    }
+
+    void reportTo(CheckReport report) {
+        Set<ResourceAttributes> essential = needs.stream()
+                .filter(need -> need.status() == Status.FAIL)
+                .flatMap(need -> need.rights().stream())
+                .collect(Collectors.toSet());
+        Map<String, Set<ResourceAttributes>> told = new HashMap<>();
+        Set<String> failed = new HashSet<>();
+        for (Need need : needs) {
+            List<ResourceAttributes> lacking =
+                    need.rights().stream().filter(right -> !isAllowed(right)).toList();
+            List<ResourceAttributes> news = new ArrayList<>();
+            for (ResourceAttributes right : lacking) {
+                if ((need.status() == Status.FAIL || !essential.contains(right))
+                        && told.computeIfAbsent(need.holder(), holder -> new HashSet<>())
+                                .add(right)) {
+                    news.add(right);
+                }
+            }
+            if (!news.isEmpty()) {
+                report.add(CHECK, need.status(), need.subject() + " may not " + describe(news) + need.advice());
+            }
+            if (!lacking.isEmpty() && need.status() == Status.FAIL) {
+                failed.add(need.holder());
+            }
+            if (need.well() != null
+                    && !need.rights().isEmpty()
+                    && lacking.isEmpty()
+                    && !failed.contains(need.holder())) {
+                report.add(CHECK, Status.OK, need.well());
+            }
         }
+    }
+
+    private void addFleets(String holder, List<Permission> permissions, String hint) {
+        needs.add(new Need(
+                holder,
+                forFleets(permissions),
+                Status.FAIL,
+                holder,
+                GRANT + ", or narrow --namespace" + hint,
+                holder + " has what fleets need"));
+    }
+
+    private boolean isOfATrial() {
+        List<ResourceAttributes> ofRollouts = forFleets(Permission.of(Role.INGEST)).stream()
+                .filter(right -> right.getResource().endsWith("rollouts"))
+                .toList();
+        return ofRollouts.stream().noneMatch(this::isAllowed)
+                && forFleets(Permission.OF_OBSERVER).stream().allMatch(this::isAllowed);
+    }
+
+    private List<ResourceAttributes> forFleets(List<Permission> permissions) {
+        List<ResourceAttributes> rights = new ArrayList<>(
+                requests(permissions, Reach.SERVED, namespaces.isEmpty() ? Set.of(ALL_NAMESPACES) : namespaces));
+        rights.addAll(requests(permissions, Reach.CLUSTER, Set.of(ALL_NAMESPACES)));
+        return rights;
     }
 
     /** The services run without these, but then cannot see a second cluster or install. */
-    void checkGuards(Role role) {
+    private List<ResourceAttributes> guards(Role role) {
         List<ResourceAttributes> requests = new ArrayList<>();
         requests.add(named(new Permission(Reach.CLUSTER, "", "namespaces", "get"), ALL_NAMESPACES, "kube-system"));
         if (role == Role.ACTUATOR && namespaces.isEmpty()) {
             requests.addAll(toHold(SoleControl.CLUSTER_LEASE_NAMESPACE, SoleControl.CLUSTER_LEASE));
             requests.add(named(onLeases("list"), ALL_NAMESPACES, SoleControl.NAMESPACE_LEASE));
         } else if (role == Role.ACTUATOR) {
-            new TreeSet<>(namespaces)
-                    .forEach(namespace -> requests.addAll(toHold(namespace, SoleControl.NAMESPACE_LEASE)));
+            namespaces.forEach(namespace -> requests.addAll(toHold(namespace, SoleControl.NAMESPACE_LEASE)));
             requests.add(named(onLeases("get"), SoleControl.CLUSTER_LEASE_NAMESPACE, SoleControl.CLUSTER_LEASE));
         }
-        refused(requests)
-                .ifPresent(what -> report.add(
-                        CHECK,
-                        Status.WARN,
-                        role + " may not " + what
-                                + ", so a second cluster or install can go unnoticed: grant that, as the chart does"));
+        return requests;
+    }
+
+    private static List<ResourceAttributes> requests(List<Permission> permissions, Reach reach, Set<String> places) {
+        return permissions.stream()
+                .filter(permission -> permission.reach() == reach)
+                .flatMap(permission -> places.stream().map(place -> request(permission, place)))
+                .toList();
     }
 
     private static Permission onLeases(String verb) {
@@ -117,19 +200,6 @@ record AccessChecks(KubernetesClient client, Set<String> namespaces, CheckReport
                 .build();
     }
 
-    void checkLease(String namespace, String name) {
-        List<ResourceAttributes> requests = toHold(namespace, name);
-        report.addAll(
-                CHECK,
-                Status.FAIL,
-                refused(requests)
-                        .map(what -> "for the Lease " + name + ", these credentials may not " + what
-                                + ": grant that, as the chart does")
-                        .stream()
-                        .toList(),
-                "the Lease " + namespace + "/" + name + " may be held");
-    }
-
     private static ResourceAttributes request(Permission permission, String namespace) {
         String[] resource = permission.resource().split("/", 2);
         return new ResourceAttributesBuilder()
@@ -141,10 +211,9 @@ record AccessChecks(KubernetesClient client, Set<String> namespaces, CheckReport
                 .build();
     }
 
-    /** Such as "get, list pods in games; delete nodes". Empty when all are allowed. */
-    private Optional<String> refused(List<ResourceAttributes> requests) {
+    /** Such as "get, list pods in games; delete nodes". */
+    private static String describe(List<ResourceAttributes> requests) {
         return requests.stream()
-                .filter(request -> !isAllowed(request))
                 .collect(Collectors.groupingBy(
                         AccessChecks::target,
                         LinkedHashMap::new,
@@ -152,7 +221,7 @@ record AccessChecks(KubernetesClient client, Set<String> namespaces, CheckReport
                 .entrySet()
                 .stream()
                 .map(verbs -> verbs.getValue() + " " + verbs.getKey())
-                .reduce((some, more) -> some + "; " + more);
+                .collect(Collectors.joining("; "));
     }
 
     private static String target(ResourceAttributes request) {
@@ -162,6 +231,10 @@ record AccessChecks(KubernetesClient client, Set<String> namespaces, CheckReport
     }
 
     private boolean isAllowed(ResourceAttributes request) {
+        return answers.computeIfAbsent(request, this::review);
+    }
+
+    private boolean review(ResourceAttributes request) {
         var review = new SelfSubjectAccessReviewBuilder()
                 .withNewSpec()
                 .withResourceAttributes(request)

@@ -1,6 +1,8 @@
 package dev.rollstream.cli.doctor;
 
+import dev.rollstream.audit.Wording;
 import dev.rollstream.cli.doctor.CheckReport.Status;
+import dev.rollstream.notifier.receiver.Receiver;
 import dev.rollstream.runtime.KafkaSettings;
 import dev.rollstream.runtime.MetadataTopic;
 import dev.rollstream.runtime.SetupException;
@@ -29,7 +31,8 @@ import org.apache.kafka.common.errors.TransactionalIdNotFoundException;
 record AclChecks(KafkaSettings settings, TopicAdmin admin, Map<String, TopicDescription> topics, CheckReport report) {
     static final String CHECK = "acls";
 
-    void checkRole(Role role, String actuatorGroup) {
+    /** The notifier reads the journal in a group for each of the {@code receivers}. */
+    void checkRole(Role role, String actuatorGroup, List<Receiver> receivers) {
         List<String> lacking = new ArrayList<>();
         lacks(AclOperation.READ, "Read", described(role::reads)).ifPresent(lacking::add);
         lacks(AclOperation.WRITE, "Write", described(role::writes)).ifPresent(lacking::add);
@@ -45,11 +48,17 @@ record AclChecks(KafkaSettings settings, TopicAdmin admin, Map<String, TopicDesc
             lacksTransactions().ifPresent(lacking::add);
             lacking.addAll(lackingOnChangelogs());
         }
+        receivers.forEach(
+                receiver -> lacksGroup(settings.notifierGroup(receiver.name())).ifPresent(lacking::add));
         if (lacking.isEmpty()) {
             report.add(
                     CHECK,
                     Status.OK,
-                    "nothing that " + role + " needs was refused"
+                    "nothing that " + role
+                            + (receivers.isEmpty()
+                                    ? " needs"
+                                    : " and its " + Wording.count(receivers.size(), "receiver") + " need")
+                            + " was refused"
                             + (topics.size() < Topic.ALL.size() ? "; run this again once all topics exist" : ""));
         } else {
             report.add(

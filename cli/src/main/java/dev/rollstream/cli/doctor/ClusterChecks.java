@@ -104,6 +104,15 @@ record ClusterChecks(KubernetesClient client, CheckReport report) {
         }
     }
 
+    boolean hasNodeRollouts(Set<String> namespaces) {
+        try {
+            return !list(NodeRollout.class, namespaces, NodeRollout::asgName).isEmpty();
+        } catch (KubernetesClientException e) {
+            // The checks of the CRDs and of RBAC say why.
+            return false;
+        }
+    }
+
     /** The namespaces in which a FleetRollout has spec.prePull. */
     Set<String> prePullNamespaces(Set<String> namespaces) {
         try {

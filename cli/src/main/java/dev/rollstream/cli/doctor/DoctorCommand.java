@@ -6,6 +6,7 @@ import dev.rollstream.cli.doctor.CheckReport.Status;
 import dev.rollstream.cli.options.Checked;
 import dev.rollstream.cli.options.ClusterOptions;
 import dev.rollstream.cli.options.KafkaReading;
+import dev.rollstream.cli.options.NotificationOptions;
 import dev.rollstream.cli.options.OutputOption;
 import dev.rollstream.cli.options.OutsideKafkaOptions;
 import dev.rollstream.kubernetes.ClusterIdentity;
@@ -87,6 +88,9 @@ public final class DoctorCommand implements Callable<Integer> {
     private final OutsideKafkaOptions kafka = new OutsideKafkaOptions();
 
     @Mixin
+    private final NotificationOptions notifications = new NotificationOptions();
+
+    @Mixin
     private final OutputOption output = new OutputOption();
 
     @Spec
@@ -140,8 +144,9 @@ public final class DoctorCommand implements Callable<Integer> {
     private void checkObserver(CheckReport report) {
         try (KubernetesClient client = cluster.connect()) {
             new ClusterChecks(client, report).checkAgones();
-            new AccessChecks(client, cluster.namespaces(), report)
-                    .checkRole("standalone --read-only", Permission.OF_OBSERVER, false);
+            var access = new AccessChecks(client, cluster.namespaces());
+            access.addObserver();
+            access.reportTo(report);
         }
     }
 
@@ -162,18 +167,18 @@ public final class DoctorCommand implements Callable<Integer> {
             checks.checkSpecs(cluster.namespaces());
             new NodeChecks(client, cluster.namespaces(), report).run();
             groups.addAll(checks.groups(cluster.namespaces()));
+            boolean hasNodeRollouts = !groups.isEmpty() || checks.hasNodeRollouts(cluster.namespaces());
             Set<String> prePulling = checks.prePullNamespaces(cluster.namespaces());
             claim = new ClusterIdentity(client, cluster.name()).claim();
-            var access = new AccessChecks(client, cluster.namespaces(), report);
+            var access = new AccessChecks(client, cluster.namespaces());
             report.attempt(AccessChecks.CHECK, () -> {
-                services.stream().filter(role -> role != Role.ORCHESTRATOR).forEach(role -> {
-                    access.checkRole(role.toString(), Permission.of(role), !groups.isEmpty());
-                    access.checkPrePull(role, prePulling);
-                    access.checkGuards(role);
-                });
+                services.stream()
+                        .filter(role -> role != Role.ORCHESTRATOR)
+                        .forEach(role -> access.addRole(role, hasNodeRollouts, prePulling));
                 if (lease != null) {
-                    access.checkLease(lease.substring(0, lease.indexOf('/')), lease.substring(lease.indexOf('/') + 1));
+                    access.addLease(lease.substring(0, lease.indexOf('/')), lease.substring(lease.indexOf('/') + 1));
                 }
+                access.reportTo(report);
             });
         }
     }
@@ -196,7 +201,12 @@ public final class DoctorCommand implements Callable<Integer> {
                 });
                 var acls = new AclChecks(settings, admin, found, report);
                 String actuatorGroup = settings.actuatorGroup(cluster.name(), cluster.namespaces());
-                report.attempt(AclChecks.CHECK, () -> services.forEach(role -> acls.checkRole(role, actuatorGroup)));
+                report.attempt(
+                        AclChecks.CHECK,
+                        () -> services.forEach(role -> acls.checkRole(
+                                role,
+                                actuatorGroup,
+                                role == Role.ORCHESTRATOR ? notifications.receivers() : List.of())));
                 if (!services.contains(Role.ORCHESTRATOR)) {
                     acls.checkCommandsAreOutOfReach();
                 }

@@ -55,6 +55,7 @@ class DoctorIT {
                             line.matches("warn +rbac +for NodeRollouts, actuator may not .*create pods/eviction.*"))
                     .anyMatch(line ->
                             line.matches("FAIL +rbac +for the Lease .* get, update leases in rollstream-system.*"));
+            givesOneAnswerForEachRightOfATrial(plane);
             String actuator = plane.client
                     .serviceAccounts()
                     .inNamespace(SYSTEM)
@@ -72,6 +73,30 @@ class DoctorIT {
                             "get namespaces",
                             "create selfsubjectaccessreviews");
         }
+    }
+
+    private void givesOneAnswerForEachRightOfATrial(ControlPlane plane) throws IOException {
+        Path trial = Accounts.create(
+                plane.client,
+                directory.resolve("trial"),
+                "trial",
+                Accounts.rule("list,watch", "agones.dev", "fleets", "gameserversets", "gameservers"),
+                Accounts.rule("list,watch", "", "pods"),
+                Accounts.rule("list,watch", "karpenter.sh", "nodeclaims"));
+
+        List<String> rbac = Invocation.of("doctor", "--skip=kafka,registry,aws", "--kubeconfig=" + trial).out().stream()
+                .filter(line -> line.matches("\\w+ +rbac .*"))
+                .toList();
+
+        assertThat(rbac).noneMatch(line -> line.startsWith("ok"));
+        for (String right : List.of("list[^;]* nodes", "patch gameservers[;:]", "get[^;]* fleets")) {
+            assertThat(rbac)
+                    .filteredOn(line -> line.matches(".*" + right + ".*"))
+                    .isNotEmpty()
+                    .allMatch(line -> line.startsWith("FAIL"));
+        }
+        assertThat(rbac).anyMatch(line -> line.startsWith("warn") && line.contains("patch, delete nodes"));
+        assertThat(rbac).anyMatch(line -> line.contains("--read-only"));
     }
 
     private Invocation doctor(ControlPlane plane, String account, String... arguments) throws IOException {

@@ -279,6 +279,18 @@ class SecuredKafkaTest {
     }
 
     @Test
+    void theDoctorTriesTheGroupOfEachReceiver(@TempDir Path folder) throws Exception {
+        String receivers = "--notifications="
+                + Files.writeString(
+                        folder.resolve("receivers"), "receivers: {chat: {format: slack, secretDirectory: x}}");
+
+        assertThat(doctor("ingest", "--service=orchestrator", receivers).out())
+                .anyMatch(line -> line.matches("FAIL +acls .*Read on the group rollstream-notifier-chat.*"));
+        assertThat(doctor("orchestrator", "--service=orchestrator", receivers).out())
+                .anyMatch(line -> line.matches("ok +acls .*orchestrator and its 1 receiver.*"));
+    }
+
+    @Test
     void theDoctorCreatesNothingAndFindsATopicThatLosesRecords() throws Exception {
         kafka.grant(List.of(acl("newcomer", "All", ResourceType.TOPIC, "new-*")));
         kafka.admin
