@@ -136,7 +136,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.action }} commands keep ending as {{ $labels.outcome }}"
-          description: The actuator's log and `rollstream audit` have the answers of the cluster or AWS.
+          description: The actuator's log and `rollstream audit --details` have the answers of the cluster or AWS.
           runbook_url: docs/when-things-go-wrong.md#rollstreamcommandsfailing
       # A rollout cannot be decided for.
       - alert: RollstreamDecisionsFailing

@@ -12,12 +12,18 @@ import java.util.function.Consumer;
  */
 public final class Audit {
     public enum Depth {
+        /** The milestones, with the servers' failures between them summed up. */
+        MILESTONES,
+        /** Also the commands and the servers' other changes, with the routine ones summed up. */
         DIGEST,
         EVERYTHING
     }
 
     /** A fleet's latest releases or a group's latest departures, oldest first, and how many earlier ones were left out. */
-    public record Ending(List<AuditedRelease> releases, List<InstanceTimes> departures, long leftOut) {}
+    public record Ending(List<AuditedRelease> releases, List<InstanceTimes> departures, long leftOut, Hidden hidden) {}
+
+    /** The commands that a digest has and the milestones lack, and how many of those came to no good. */
+    public record Hidden(long commands, long failed) {}
 
     private final Window window;
     private final TimelineShortener shortener;
@@ -25,11 +31,16 @@ public final class Audit {
     private final EntryDescriber describer;
     private final ReleaseCollector releases;
     private final InstanceTimesCollector departures;
+    private Hidden hidden = new Hidden(0, 0);
 
     public Audit(Window window, Depth depth, Consumer<AuditEvent> out) {
         this.window = window;
         this.shortener = new TimelineShortener(out);
-        Consumer<AuditLine> shown = depth == Depth.EVERYTHING ? line -> out.accept(line.event()) : shortener::add;
+        Consumer<AuditLine> shown = switch (depth) {
+            case MILESTONES -> this::addIfMilestone;
+            case DIGEST -> shortener::add;
+            case EVERYTHING -> line -> out.accept(line.event());
+        };
         this.answers = new ResultJoin(line -> {
             if (window.contains(line.event().at())) {
                 shown.accept(line);
@@ -62,6 +73,15 @@ public final class Audit {
     public Ending finish() {
         answers.finish();
         shortener.finish();
-        return new Ending(releases.latest(), departures.latest(), releases.leftOut() + departures.leftOut());
+        return new Ending(releases.latest(), departures.latest(), releases.leftOut() + departures.leftOut(), hidden);
+    }
+
+    private void addIfMilestone(AuditLine line) {
+        AuditEvent event = line.event();
+        if (event.isMilestone() || event.type() == AuditEvent.Type.FAILURE) {
+            shortener.add(line);
+        } else if (line.weight() != AuditLine.Weight.MINOR && event.detail() instanceof AuditEvent.Order order) {
+            hidden = new Hidden(hidden.commands() + 1, hidden.failed() + (order.hasFailed() ? 1 : 0));
+        }
     }
 }

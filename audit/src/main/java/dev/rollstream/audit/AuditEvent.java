@@ -7,9 +7,11 @@ import dev.rollstream.schemas.avro.FleetRolloutState;
 import dev.rollstream.schemas.avro.JournalEntry;
 import dev.rollstream.schemas.avro.NodeRolloutState;
 import dev.rollstream.schemas.avro.OperatorOrder;
+import dev.rollstream.schemas.avro.Outcome;
 import dev.rollstream.schemas.avro.RolloutState;
 import dev.rollstream.schemas.avro.SignalState;
 import java.time.Instant;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,6 +82,14 @@ public record AuditEvent(
         public boolean lacksAnswer() {
             return result == null && command.getAction().getChore() != Chore.RESEND_SNAPSHOTS;
         }
+
+        /** A refusal is ordinary, since players change the fleet while a command travels. */
+        boolean hasFailed() {
+            return result == null
+                    ? lacksAnswer()
+                    : !Set.of(Outcome.APPLIED, Outcome.UNCHANGED, Outcome.REFUSED)
+                            .contains(result.getOutcome());
+        }
     }
 
     public record Answer(CommandResult result) implements Detail {}
@@ -95,6 +105,15 @@ public record AuditEvent(
             int lastReplicas,
             @Nullable ServerChanges servers)
             implements Detail {}
+
+    /** Whether it is a turn of the rollout, or of what it rests on, and not a detail of the work. */
+    public boolean isMilestone() {
+        return switch (type) {
+            case SERVERS, FAILURE, SET, COMMAND, SCALING, RESULT -> false;
+            case GROUP -> detail instanceof GroupChange change && change.isMilestone();
+            default -> true;
+        };
+    }
 
     static AuditEvent of(JournalEntry entry, Type type, String text) {
         return new AuditEvent(entry.getAt(), entry.getSequence(), type, text, null);

@@ -33,4 +33,12 @@ public record GroupChange(
         DEAD,
         GONE
     }
+
+    /** Of an instance's way, only the ends and the troubles are. */
+    boolean isMilestone() {
+        return switch (change) {
+            case DESIRED, LAUNCHED, LIFECYCLE, JOINED, READY, CORDONED, UNCORDONED, MATCHES_ENDED, NODE_GONE -> false;
+            default -> true;
+        };
+    }
 }

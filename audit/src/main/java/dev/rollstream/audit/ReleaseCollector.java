@@ -7,6 +7,7 @@ import dev.rollstream.schemas.avro.JournalEntry;
 import dev.rollstream.schemas.avro.ReleaseStatus;
 import dev.rollstream.schemas.avro.RollbackStatus;
 import dev.rollstream.schemas.avro.RolloutState;
+import dev.rollstream.schemas.avro.WaveStatus;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -22,6 +23,7 @@ final class ReleaseCollector {
     private final Window window;
     private final Deque<AuditedRelease> ended = new ArrayDeque<>();
     private @Nullable AuditedRelease current;
+    private boolean awaitedLeaders;
     private long leftOut;
 
     ReleaseCollector(Window window) {
@@ -42,6 +44,9 @@ final class ReleaseCollector {
         } else if (state != null && fleet != null && fleet.getStartedAt().isAfter(Instant.EPOCH)) {
             if (current != null && current.isOf(fleet)) {
                 current = current.seeing(state, fleet);
+            } else if (current != null && awaitedLeaders && current.revision().equals(fleet.getTargetRevision())) {
+                // A follower starts its release again when its leaders let it go.
+                current = AuditedRelease.first(state, fleet);
             } else {
                 if (current != null) {
                     current =
@@ -50,6 +55,10 @@ final class ReleaseCollector {
                 end(fleet.getStartedAt());
                 current = AuditedRelease.first(state, fleet);
             }
+            awaitedLeaders = Optional.ofNullable(fleet.getRelease())
+                    .map(ReleaseStatus::getWave)
+                    .filter(WaveStatus::getWaiting)
+                    .isPresent();
         }
     }
 

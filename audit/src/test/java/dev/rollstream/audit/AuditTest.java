@@ -14,11 +14,13 @@ import dev.rollstream.schemas.avro.ObjectChange;
 import dev.rollstream.schemas.avro.ObjectState;
 import dev.rollstream.schemas.avro.Outcome;
 import dev.rollstream.schemas.avro.Phase;
+import dev.rollstream.schemas.avro.ReleaseStatus;
 import dev.rollstream.schemas.avro.RolloutState;
 import dev.rollstream.schemas.avro.ScaleSet;
 import dev.rollstream.schemas.avro.ServerPhase;
 import dev.rollstream.schemas.avro.ServerState;
 import dev.rollstream.schemas.avro.SetState;
+import dev.rollstream.schemas.avro.WaveStatus;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -59,6 +61,21 @@ class AuditTest {
                         "scale set to 11",
                         "scale set to 11",
                         "scale set to 11");
+    }
+
+    @Test
+    void aFollowersWaitAndItsReleaseAreOneRow() {
+        publish("v2", Phase.Paused, true);
+        now = now.plusSeconds(600);
+        publish("v2", Phase.Progressing, false);
+        now = now.plusSeconds(60);
+        publish("v3", Phase.Paused, true);
+        now = now.plusSeconds(60);
+        publish("v4", Phase.Paused, true);
+
+        assertThat(audit.finish().releases())
+                .map(release -> release.revision() + " at " + Wording.span(START, release.startedAt()))
+                .containsExactly("v1 at 0ms", "v2 at 10m00s", "v3 at 11m00s", "v4 at 12m00s");
     }
 
     @Test
@@ -178,7 +195,19 @@ class AuditTest {
     }
 
     private void publish(String target, Phase phase) {
+        publish(target, phase, false);
+    }
+
+    private void publish(String target, Phase phase, boolean awaitsLeaders) {
         var fleet = new FleetStatus();
+        if (awaitsLeaders) {
+            var release = new ReleaseStatus();
+            release.setSteps(List.of());
+            release.setAnalysis(List.of());
+            release.setKept(List.of());
+            release.setWave(new WaveStatus(true, List.of(), List.of()));
+            fleet.setRelease(release);
+        }
         fleet.setTargetRevision(target);
         fleet.setServingSet("set");
         fleet.setStartedAt(now);

@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-@Command(name = "audit", description = "Show what changed in a rollout, what was decided, why, and what came of it.")
+@Command(name = "audit", description = "Show a rollout's milestones, or each command with its reason and its result.")
 public final class AuditCommand implements Runnable {
     @Mixin
     private final Selection.One selection = new Selection.One();
@@ -38,7 +38,13 @@ public final class AuditCommand implements Runnable {
             description = "The end, in the same forms.")
     private Instant until = Window.ALWAYS.until();
 
-    @Option(names = "--all", description = "Show each server's changes, each scaling step, and status writes.")
+    @Option(
+            names = "--details",
+            description = "Also show the commands, with their reasons and results, and what the servers did. JSON"
+                    + " always has them.")
+    private boolean details;
+
+    @Option(names = "--all", description = "Show everything: also each server's change, scaling step and status write.")
     private boolean all;
 
     @Mixin
@@ -60,9 +66,10 @@ public final class AuditCommand implements Runnable {
                     spec.commandLine(), "--since " + Json.time(since) + " is after --until " + Json.time(until));
         }
         PrintWriter out = spec.commandLine().getOut();
-        AuditOutput printer = output.isJson() ? new AuditJson(out) : new AuditText(out);
-        var audit =
-                new Audit(new Window(since, until), all ? Audit.Depth.EVERYTHING : Audit.Depth.DIGEST, printer::event);
+        Audit.Depth depth =
+                all ? Audit.Depth.EVERYTHING : details || output.isJson() ? Audit.Depth.DIGEST : Audit.Depth.MILESTONES;
+        AuditOutput printer = output.isJson() ? new AuditJson(out) : new AuditText(out, depth);
+        var audit = new Audit(new Window(since, until), depth, printer::event);
         var found = new AtomicReference<RolloutKey>();
         // The error is a closed pipe: whoever was reading has had enough.
         long unreadable = journal.read(spec.commandLine(), kafka, selection, (key, entry) -> {

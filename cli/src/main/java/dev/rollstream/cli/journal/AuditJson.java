@@ -21,7 +21,8 @@ final class AuditJson implements AuditOutput {
                 .putPOJO("at", event.at())
                 .put("sequence", event.sequence())
                 .put("type", AuditOutput.nameOf(event.type()))
-                .put("text", event.text());
+                .put("text", event.text())
+                .put("milestone", event.isMilestone());
         AuditEvent.Detail detail = event.detail();
         json.add(detail == null ? object : object.setAll(Json.object(detail)));
     }

@@ -22,10 +22,12 @@ final class AuditText implements AuditOutput {
     private static final String UNKNOWN = "-";
 
     private final PrintWriter out;
+    private final boolean onlyMilestones;
     private boolean silent = true;
 
-    AuditText(PrintWriter out) {
+    AuditText(PrintWriter out, Audit.Depth depth) {
         this.out = out;
+        this.onlyMilestones = depth == Audit.Depth.MILESTONES;
     }
 
     @Override
@@ -46,8 +48,14 @@ final class AuditText implements AuditOutput {
 
     @Override
     public void finish(RolloutKey key, Audit.Ending ending, long unreadable) {
-        if (silent) {
-            print("Nothing happened to " + RolloutName.inNamespace(key) + " in that time.");
+        Audit.Hidden hidden = ending.hidden();
+        if (hidden.commands() > 0) {
+            print("Left out " + Wording.count(hidden.commands(), "command")
+                    + (hidden.failed() == 0 ? "" : ", of which " + hidden.failed() + " failed or had no answer")
+                    + ": --details shows each with its reason.");
+        } else if (silent) {
+            print((onlyMilestones ? "No milestone was passed by " : "Nothing happened to ")
+                    + RolloutName.inNamespace(key) + " in that time.");
         }
         if (!ending.releases().isEmpty()) {
             List<List<String>> rows = new ArrayList<>();

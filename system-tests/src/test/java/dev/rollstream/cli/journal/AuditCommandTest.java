@@ -28,7 +28,7 @@ class AuditCommandTest {
 
     @Test
     void tellsWhatChangedWhatWasDecidedWhyAndWhatCameOfIt() {
-        assertThat(lines())
+        assertThat(lines("--details"))
                 .containsSubsequence(
                         "edit generation 3: revision 1111111111 (game:1) -> badbadbad0 (game:typo)",
                         "rejected after 250ms: the script says no",
@@ -50,6 +50,21 @@ class AuditCommandTest {
                         "no result came")
                 .containsOnlyOnce("no result came")
                 .noneMatch(line -> line.contains("write the status"));
+    }
+
+    @Test
+    void showsPeopleTheMilestonesAndSaysWhatItLeftOut() {
+        assertThat(lines())
+                .containsSubsequence(
+                        "edit generation 3: revision 1111111111 (game:1) -> badbadbad0 (game:typo)",
+                        "phase Stalled: the script says no",
+                        "failure over 4.0s, badbadbad0: 2 could not run (ImagePullBackOff); now 4 Ready, 1 booting, 3 held",
+                        "phase Complete: all servers are on 2222222222",
+                        "node node-a is not Ready",
+                        "lifeline applied: with the orchestrator silent, added 1 replica")
+                .noneMatch(line -> line.matches("(command|servers|scaling|why:) .*"))
+                .anyMatch(line ->
+                        line.matches("Left out \\d+ commands, of which \\d+ failed or had no answer.*--details.*"));
     }
 
     @Test
@@ -114,13 +129,14 @@ class AuditCommandTest {
         assertThat(json(window).at("/events/1/result/outcome").stringValue()).isEqualTo("REJECTED");
         assertThat(json(window).get("revisions").findValuesAsString("revision"))
                 .containsExactly(Incident.OLD, Incident.BAD);
-        assertThat(audit("--since", "15m").out()).containsExactly("Nothing happened to game in that time.");
+        assertThat(audit("--since", "15m", "--details").out())
+                .containsExactly("Nothing happened to game in that time.");
     }
 
     @Test
     void jsonKeepsItsFieldNames() {
         Invocation audit = audit("-o", "json");
-        String common = "at sequence type text ";
+        String common = "at sequence type text milestone ";
 
         assertThat(fields(json(audit))).isEqualTo("events rollout revisions revisionsLeftOut unreadable");
         assertThat(fields(json(audit).at("/revisions/0")))
@@ -138,7 +154,8 @@ class AuditCommandTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"audit game", "audit game --all", "audit game -o json", "replay", "replay -o json"})
+    @ValueSource(
+            strings = {"audit game --details", "audit game --all", "audit game -o json", "replay", "replay -o json"})
     void controlCharactersDoNotReachTheTerminal(String command) {
         String text = "red%c[31m\r\nforged%c%c%c".formatted(0x1b, 0x9b, 0x202e, 0x7f);
         Journals.commands(journal).forEach(order -> order.setReason(text));
@@ -172,8 +189,8 @@ class AuditCommandTest {
     }
 
     /** Without their times and padding. */
-    private List<String> lines() {
-        return audit().out().stream()
+    private List<String> lines(String... flags) {
+        return audit(flags).out().stream()
                 .map(line -> line.replaceFirst("^\\S+Z ", "").strip().replaceAll(" +", " "))
                 .toList();
     }

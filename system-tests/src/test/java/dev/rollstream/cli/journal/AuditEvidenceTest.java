@@ -46,7 +46,7 @@ class AuditEvidenceTest {
 
     private static List<String> audit(RolloutState... states) {
         var text = new StringWriter();
-        var output = new AuditText(new PrintWriter(text, true));
+        var output = new AuditText(new PrintWriter(text, true), Audit.Depth.DIGEST);
         var audit = new Audit(Window.ALWAYS, Audit.Depth.DIGEST, output::event);
         for (int sequence = 0; sequence < states.length; sequence++) {
             RolloutState state = states[sequence];

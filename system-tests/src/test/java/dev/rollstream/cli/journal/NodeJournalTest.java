@@ -26,7 +26,7 @@ class NodeJournalTest {
 
     @Test
     void theAuditTellsWhatChangedInTheGroupButNotTheEbbAndFlowOfMatches() {
-        assertThat(told("group", run(journal, "audit", "game")))
+        assertThat(told("group", run(journal, "audit", "game", "--details")))
                 .containsExactly(
                         "game-nodes has 1 instance and a desired capacity of 1, and launches from v2",
                         "AZRebalance is suspended",
@@ -46,7 +46,7 @@ class NodeJournalTest {
 
     @Test
     void theAuditWordsEachCommandAndTimesEachInstance() {
-        Invocation audit = run(journal, "audit", "game");
+        Invocation audit = run(journal, "audit", "game", "--details");
 
         assertThat(told("command", audit))
                 .containsSubsequence(
@@ -65,7 +65,7 @@ class NodeJournalTest {
                 .filter(entry -> entry.getResult() != null)
                 .forEach(entry -> entry.getResult().setOutcome(Outcome.UNCHANGED));
 
-        assertThat(told("command", run(journal, "audit", "game"))).doesNotContain("claim i-old");
+        assertThat(told("command", run(journal, "audit", "game", "--details"))).doesNotContain("claim i-old");
         assertThat(told("command", run(journal, "audit", "game", "--all"))).contains("claim i-old");
     }
 
@@ -96,7 +96,7 @@ class NodeJournalTest {
         grown.setDesired(4);
         story.poll(grown);
 
-        Invocation audit = run(story.entries, "audit", "game");
+        Invocation audit = run(story.entries, "audit", "game", "--details");
 
         assertThat(told("edit", audit)).endsWith("generation 2: paused false -> true");
         assertThat(told("group", audit).subList(2, told("group", audit).size()))
@@ -122,7 +122,7 @@ class NodeJournalTest {
     @Test
     void aFollowedCordonIsToldReplayedAndShownWithItsOverdueMatch() {
         List<JournalEntry> followed = NodeJournal.ofAFollowedCordon().entries;
-        Invocation audit = run(followed, "audit", "game");
+        Invocation audit = run(followed, "audit", "game", "--details");
 
         assertThat(told("group", audit))
                 .containsExactly(

@@ -90,7 +90,7 @@ class SameNameTest {
 
     @Test
     void theFleetsAuditHasAgonesStepsAndEachDiagnosisButNotItsAutoscaling() {
-        assertThat(text("audit", "fleet/game"))
+        assertThat(text("audit", "fleet/game", "--details"))
                 .containsSubsequence(
                         "revision native0001 () -> native0002",
                         "game-a was scaled from 5 to 1",

@@ -67,7 +67,7 @@ class ReadOnlyIT {
                 strandAServer();
                 awaitStatus("Stalled", "1 stranded server in game-2");
 
-                assertThat(read("audit"))
+                assertThat(read("audit", "--details"))
                         .contains("(game:1) -> ", "game-1 was scaled from 6 to 3", "Stalled: 1 stranded server")
                         .containsPattern("Z +5 +2 .*game:2");
                 assertThat(read("replay")).contains("default/fleet/game", "No difference");
@@ -173,9 +173,10 @@ class ReadOnlyIT {
         WAIT.untilAsserted(() -> assertThat(read("status")).contains(words));
     }
 
-    private String read(String command) {
-        Invocation done = Invocation.of(
-                Stream.concat(Stream.of(command, "game"), kafka.stream()).toArray(String[]::new));
+    private String read(String command, String... flags) {
+        Invocation done = Invocation.of(Stream.of(Stream.of(command, "game"), Stream.of(flags), kafka.stream())
+                .flatMap(words -> words)
+                .toArray(String[]::new));
         assertThat(done.status()).as("%s", done).isZero();
         return String.join("\n", done.out());
     }
