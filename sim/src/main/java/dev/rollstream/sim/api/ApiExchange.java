@@ -28,7 +28,7 @@ final class ApiExchange {
     private static final int LARGEST_BODY = 3 << 20;
 
     private final ObjectStorage storage;
-    private final Registry registry;
+    private Registry registry;
     private final HttpExchange exchange;
     private final Map<String, String> query = new HashMap<>();
 
@@ -170,7 +170,7 @@ final class ApiExchange {
             }
         }
         if (query.containsKey("dryRun")) {
-            throw StatusException.badRequest("dryRun is not served");
+            registry = registry.forDryRuns();
         }
     }
 

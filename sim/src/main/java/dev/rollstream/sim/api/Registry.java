@@ -29,10 +29,23 @@ final class Registry {
             "deletionGracePeriodSeconds");
 
     private final ObjectStorage storage;
+    private final boolean stores;
     private Function<JsonNode, Optional<String>> setWebhook = set -> Optional.empty();
 
     Registry(ObjectStorage storage) {
+        this(storage, true);
+    }
+
+    private Registry(ObjectStorage storage, boolean stores) {
         this.storage = storage;
+        this.stores = stores;
+    }
+
+    /** With the same rules and answers, and no effect. */
+    synchronized Registry forDryRuns() {
+        var dry = new Registry(storage, false);
+        dry.setWebhook = setWebhook;
+        return dry;
     }
 
     synchronized void refuseSets(Function<JsonNode, Optional<String>> webhook) {
@@ -68,7 +81,7 @@ final class Registry {
         if (storage.find(address).isPresent()) {
             throw new StatusException(409, "AlreadyExists", address + " already exists");
         }
-        return storage.put(address, object);
+        return put(address, object);
     }
 
     /** The edit is given a copy. Where the kind has a status subresource, the status stays as it is. */
@@ -118,7 +131,7 @@ final class Registry {
                 .addObject()
                 .put("type", "PodScheduled")
                 .put("status", "True");
-        storage.put(address, after);
+        put(address, after);
     }
 
     /** Returns the object if it lingers, and a Status if it is gone. */
@@ -175,10 +188,16 @@ final class Registry {
         if (deleting(after)
                 && finalizers(after).isEmpty()
                 && after.at("/metadata/deletionGracePeriodSeconds").asInt(0) == 0) {
-            storage.remove(address);
+            if (stores) {
+                storage.remove(address);
+            }
             return after;
         }
-        return after.equals(before) ? before : storage.put(address, after);
+        return after.equals(before) ? before : put(address, after);
+    }
+
+    private ObjectNode put(Address address, ObjectNode object) {
+        return stores ? storage.put(address, object) : object;
     }
 
     private static void checkPreconditions(Address address, JsonNode object, JsonNode expected) {
