@@ -2,38 +2,18 @@ package dev.rollstream.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rollstream.cli.completion.CompletionCommand;
-import dev.rollstream.cli.convert.ConvertCommand;
-import dev.rollstream.cli.doctor.DoctorCommand;
-import dev.rollstream.cli.drain.DrainCommand;
-import dev.rollstream.cli.history.HistoryCommand;
-import dev.rollstream.cli.journal.AuditCommand;
-import dev.rollstream.cli.journal.ReplayCommand;
-import dev.rollstream.cli.notify.NotifyCommand;
 import dev.rollstream.cli.options.Environment;
 import dev.rollstream.cli.options.LogOptions;
-import dev.rollstream.cli.orders.AbortCommand;
-import dev.rollstream.cli.orders.CloseCommand;
-import dev.rollstream.cli.orders.PauseCommand;
-import dev.rollstream.cli.orders.PromoteCommand;
-import dev.rollstream.cli.orders.ResumeCommand;
-import dev.rollstream.cli.orders.UndoCommand;
-import dev.rollstream.cli.plan.PlanCommand;
-import dev.rollstream.cli.services.ActuatorCommand;
-import dev.rollstream.cli.services.IngestCommand;
-import dev.rollstream.cli.services.OrchestratorCommand;
-import dev.rollstream.cli.status.StatusCommand;
-import dev.rollstream.cli.status.WatchCommand;
-import dev.rollstream.cli.status.WavesCommand;
 import dev.rollstream.cli.terminal.Logging;
 import dev.rollstream.cli.terminal.Text;
 import dev.rollstream.runtime.SetupException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -41,7 +21,9 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.RunLast;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 @Command(
         name = "rollstream",
@@ -58,32 +40,9 @@ import picocli.CommandLine.ScopeType;
             "2:The arguments are wrong.",
             "130, 143:Stopped by Ctrl-C or SIGTERM. Services and the broker close first, within 25 s."
         },
-        footer = "%nA flag can also be set as a variable: --topic-prefix is ROLLSTREAM_TOPIC_PREFIX.",
-        subcommands = {
-            IngestCommand.class,
-            OrchestratorCommand.class,
-            ActuatorCommand.class,
-            DoctorCommand.class,
-            NotifyCommand.class,
-            StatusCommand.class,
-            WatchCommand.class,
-            WavesCommand.class,
-            AuditCommand.class,
-            ReplayCommand.class,
-            CompletionCommand.class,
-            PlanCommand.class,
-            DrainCommand.class,
-            HistoryCommand.class,
-            PauseCommand.class,
-            ResumeCommand.class,
-            PromoteCommand.class,
-            AbortCommand.class,
-            UndoCommand.class,
-            CloseCommand.class,
-            ConvertCommand.class
-        })
+        footer = "%nA flag can also be set as a variable: --topic-prefix is ROLLSTREAM_TOPIC_PREFIX.")
 public final class Rollstream {
-    private Rollstream() {}
+    Rollstream() {}
 
     public static void main(String[] arguments) {
         // On two cores or fewer, the JDK's HTTP client would otherwise start a thread for every reply.
@@ -101,37 +60,72 @@ public final class Rollstream {
     /** Gives the exit status: 1 when something around rollstream is wrong, and 2 when the arguments are. */
     public static int run(PrintWriter out, PrintWriter err, String... arguments) {
         var environment = new Environment(System.getenv());
-        return commands()
+        var tree = new CommandTree();
+        List<String> words = withFlags(List.of(arguments));
+        CommandLine command = tree.forRunning(words)
                 .setDefaultValueProvider(environment)
                 .setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
-                .setParameterExceptionHandler((mistake, all) -> explainUsage(mistake, environment))
-                .setExecutionExceptionHandler(Rollstream::explainFailure)
-                .execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
+                .setParameterExceptionHandler((mistake, all) -> explainUsage(mistake, environment, tree))
+                .setExecutionStrategy(Rollstream::execute)
+                .setExecutionExceptionHandler(Rollstream::explainFailure);
+        try {
+            return command.execute(words.toArray(String[]::new));
+        } catch (OutOfMemoryError e) {
+            complain(
+                    command,
+                    "its " + (Runtime.getRuntime().maxMemory() >> 20)
+                            + " MiB of heap are not enough: give it more, as with JAVA_OPTS=-Xmx1g");
+            return ExitCode.SOFTWARE;
+        }
     }
 
     /** Every command of this build. */
     public static CommandLine commands() {
-        var commands = new CommandLine(new Rollstream());
-        ServiceLoader.load(MoreCommands.class).forEach(more -> more.commands().forEach(commands::addSubcommand));
-        return commands;
+        return new CommandTree().whole();
     }
 
-    private static int explainUsage(ParameterException mistake, Environment environment) {
+    /** {@code help} and {@code version} stand for their flags. */
+    private static List<String> withFlags(List<String> words) {
+        String first = words.isEmpty() ? "help" : words.get(0);
+        if (!first.equals("help") && !first.equals("version")) {
+            return words;
+        }
+        List<String> rest = new ArrayList<>(words);
+        rest.removeAll(List.of("help", "version", "--" + first));
+        rest.add("--" + first);
+        return rest;
+    }
+
+    /** With --help, picocli overlooks a misspelt command, and shows the help of another. */
+    private static int execute(ParseResult parsed) {
+        for (CommandLine command : parsed.asCommandLineList()) {
+            if (!command.getSubcommands().isEmpty()
+                    && !command.getUnmatchedArguments().isEmpty()) {
+                throw new UnmatchedArgumentException(command, command.getUnmatchedArguments());
+            }
+        }
+        return new RunLast().execute(parsed);
+    }
+
+    private static int explainUsage(ParameterException mistake, Environment environment, CommandTree tree) {
         String source = Optional.ofNullable(mistake.getArgSpec())
                 .flatMap(environment::variableFor)
                 .map(variable -> " (" + variable + " is set)")
                 .orElse("");
         CommandLine command = mistake.getCommandLine();
-        if (command.getParent() == null
-                && ServiceLoader.load(MoreCommands.class).findFirst().isEmpty()) {
+        String said = mistake instanceof UnmatchedArgumentException unknown
+                ? Suggestions.explain(unknown)
+                : String.valueOf(mistake.getMessage());
+        if (command.getParent() == null && tree.hasOnlyTheServices()) {
             source += " (this build has no command that needs the embedded broker or the simulator)";
         }
+        said += source;
         complain(
                 command,
-                mistake.getMessage() + source + "; see `"
+                said + (said.endsWith("?") ? " See `" : "; see `")
                         + command.getCommandSpec().qualifiedName() + " --help`");
         return ExitCode.USAGE;
     }

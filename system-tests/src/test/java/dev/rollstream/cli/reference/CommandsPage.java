@@ -35,7 +35,7 @@ final class CommandsPage {
                                                 command.usageMessage().description()[0])))
                                 .toList())
                 .add(
-                        "Every command takes `--help` and `--version`. A flag wins over its variable, and an empty variable counts as not set.")
+                        "Every command takes `--help` and `--version`, and the words `help` and `version` in place of a command do the same. A flag wins over its variable, and an empty variable counts as not set.")
                 .add("## Exit status");
         exitStatuses(page, root);
         for (CommandSpec command : commands) {
