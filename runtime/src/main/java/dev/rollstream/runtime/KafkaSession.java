@@ -11,6 +11,7 @@ import java.time.InstantSource;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -162,6 +163,14 @@ public final class KafkaSession implements AutoCloseable {
     boolean claimWasLost() {
         ClusterClaim made = claim;
         return made != null && !made.holds(metadata);
+    }
+
+    TopicAdmin admin() {
+        return admin;
+    }
+
+    TopicDescription description(Topic<?> topic) {
+        return Objects.requireNonNull(used.get(name(topic)));
     }
 
     public MetadataTopic metadata() {

@@ -1,5 +1,6 @@
 package dev.rollstream.runtime;
 
+import dev.rollstream.schemas.Topic;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -39,6 +40,10 @@ public final class TopicCreator {
     private static final Map<String, String> SMALL_SEGMENTS = Map.of(
             TopicConfig.SEGMENT_BYTES_CONFIG, Integer.toString(8 << 20),
             TopicConfig.SEGMENT_MS_CONFIG, Long.toString(Duration.ofMinutes(10).toMillis()));
+
+    /** See {@link StateCodec}. */
+    private static final Map<String, String> FOR_ANY_CLIENT =
+            Map.of(TopicConfig.COMPRESSION_TYPE_CONFIG, StateCodec.UNCOMPRESSED);
 
     /** By exact class, since a refused login and too few brokers are invalid configurations too. */
     private static final Set<Class<?>> REFUSALS =
@@ -103,7 +108,7 @@ public final class TopicCreator {
 
     private void request(Map<String, Map<String, String>> topics, int partitions, CreateTopicsOptions options) {
         Map<String, Deque<Map<String, String>>> offers = new TreeMap<>();
-        topics.forEach((name, needed) -> offers.put(name, offersFor(needed)));
+        topics.forEach((name, needed) -> offers.put(name, offersFor(name, needed)));
         while (!offers.isEmpty()) {
             List<NewTopic> batch = offers.entrySet().stream()
                     .map(topic -> new NewTopic(topic.getKey(), partitions, (short) replicas)
@@ -139,15 +144,18 @@ public final class TopicCreator {
     }
 
     /** The best first. */
-    private Deque<Map<String, String>> offersFor(Map<String, String> needed) {
+    private Deque<Map<String, String>> offersFor(String name, Map<String, String> needed) {
         Map<String, String> safety = replicas >= TopicSettings.SAFE_REPLICAS ? TWO_IN_SYNC : Map.of();
         Map<String, String> speed =
                 TopicConfig.CLEANUP_POLICY_COMPACT.equals(needed.get(TopicConfig.CLEANUP_POLICY_CONFIG))
                         ? SMALL_SEGMENTS
                         : Map.of();
-        return Stream.of(merged(merged(speed, safety), needed), merged(safety, needed), merged(speed, needed), needed)
-                .distinct()
-                .collect(Collectors.toCollection(ArrayDeque::new));
+        Map<String, String> codec = name.endsWith(Topic.STATE.name()) ? FOR_ANY_CLIENT : Map.of();
+        Stream<Map<String, String>> offers = Stream.of(needed);
+        for (Map<String, String> optional : List.of(safety, speed, codec)) {
+            offers = offers.flatMap(offer -> Stream.of(merged(optional, offer), offer));
+        }
+        return offers.distinct().collect(Collectors.toCollection(ArrayDeque::new));
     }
 
     private static Map<String, String> merged(Map<String, String> some, Map<String, String> winning) {

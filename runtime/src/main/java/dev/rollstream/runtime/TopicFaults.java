@@ -36,7 +36,8 @@ public record TopicFaults(List<String> losingRecords, List<String> oneInSync, Li
             }
             String wanted = needed.getOrDefault(name, Map.of()).get(TopicConfig.CLEANUP_POLICY_CONFIG);
             valueOf(config, TopicConfig.CLEANUP_POLICY_CONFIG)
-                    .filter(policy -> !policy.equals(wanted))
+                    .filter(policy -> !policy.equals(wanted)
+                            && !(TopicConfig.CLEANUP_POLICY_COMPACT.equals(wanted) && isBeingTrimmed(config)))
                     .ifPresent(policy -> losing.add("%s has cleanup.policy=%s, which loses records: set it to %s"
                             .formatted(name, policy, wanted)));
             if (valueOf(config, TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG).equals(Optional.of("1"))
@@ -57,6 +58,11 @@ public record TopicFaults(List<String> losingRecords, List<String> oneInSync, Li
                     "one lost broker can lose a write, since min.insync.replicas is 1: set it to 2 on {}",
                     String.join(", ", oneInSync));
         }
+    }
+
+    private static boolean isBeingTrimmed(Config config) {
+        return CompactedTopicTrimmer.DELETING_ON_REQUEST.entrySet().stream()
+                .allMatch(setting -> valueOf(config, setting.getKey()).equals(Optional.of(setting.getValue())));
     }
 
     /** Hosted Kafkas hide some. */

@@ -4,6 +4,7 @@ import dev.rollstream.audit.Wording;
 import dev.rollstream.cli.doctor.CheckReport.Status;
 import dev.rollstream.runtime.KafkaSettings;
 import dev.rollstream.runtime.MetadataTopic;
+import dev.rollstream.runtime.StateCodec;
 import dev.rollstream.runtime.TopicAdmin;
 import dev.rollstream.runtime.TopicCreator;
 import dev.rollstream.runtime.TopicFaults;
@@ -12,6 +13,7 @@ import dev.rollstream.runtime.TopicSettings;
 import dev.rollstream.schemas.Topic;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.kafka.clients.admin.TopicDescription;
 
@@ -49,6 +51,9 @@ record TopicChecks(KafkaSettings settings, TopicAdmin admin, CheckReport report)
             checkReplicas(all);
             checkConfigs(TopicFaults.of(admin, all, needed));
         }
+        Optional.ofNullable(found.get(settings.name(Topic.STATE)))
+                .flatMap(state -> StateCodec.of(admin, state).fault())
+                .ifPresent(fault -> report.add(CHECK, Status.WARN, fault));
     }
 
     private void checkReplicas(Map<String, TopicDescription> found) {

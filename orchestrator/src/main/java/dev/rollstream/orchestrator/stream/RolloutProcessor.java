@@ -106,6 +106,7 @@ final class RolloutProcessor implements Processor<String, byte[], String, byte[]
         cancelAlarm();
         engine.tick(now);
         outputs.decided();
+        outputs.copyEarlierStates();
         setAlarm(0);
     }
 

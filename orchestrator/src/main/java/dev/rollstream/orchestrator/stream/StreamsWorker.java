@@ -2,6 +2,8 @@ package dev.rollstream.orchestrator.stream;
 
 import dev.rollstream.runtime.KafkaSession;
 import dev.rollstream.runtime.KafkaSupervisor;
+import dev.rollstream.runtime.StateRewriter;
+import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.Topic;
 import dev.rollstream.schemas.WireFormat;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -10,6 +12,8 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.zip.Deflater;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -22,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class StreamsWorker implements KafkaSupervisor.Worker {
     private static final Duration CLOSING_TIME = Duration.ofSeconds(8);
 
+    private final StateRewriter rewriter;
     private final KafkaStreams streams;
     private volatile @Nullable Throwable failure;
 
@@ -31,6 +36,7 @@ public final class StreamsWorker implements KafkaSupervisor.Worker {
             Path stateDir,
             @Nullable String instanceId,
             MeterRegistry meters) {
+        rewriter = new StateRewriter(session);
         streams = new KafkaStreams(
                 RolloutTopology.build(wiring(session, versions), meters),
                 new StreamsConfig(config(session, stateDir, instanceId)),
@@ -55,10 +61,12 @@ public final class StreamsWorker implements KafkaSupervisor.Worker {
 
     @Override
     public void close() {
-        streams.close(CLOSING_TIME);
+        try (rewriter) {
+            streams.close(CLOSING_TIME);
+        }
     }
 
-    private static Map<String, Object> config(KafkaSession session, Path stateDir, @Nullable String instanceId) {
+    private Map<String, Object> config(KafkaSession session, Path stateDir, @Nullable String instanceId) {
         Map<String, Object> config = new HashMap<>();
         // The processor asks for a commit whenever someone waits for one. The interval is for the journal and for
         // counts.
@@ -82,7 +90,11 @@ public final class StreamsWorker implements KafkaSupervisor.Worker {
         config.put(StreamsConfig.ACCEPTABLE_RECOVERY_LAG_CONFIG, 200_000);
         config.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
         config.put(StreamsConfig.MAX_WARMUP_REPLICAS_CONFIG, 12);
+        config.put(ProducerConfig.COMPRESSION_GZIP_LEVEL_CONFIG, Deflater.BEST_SPEED);
         config.putAll(session.streamsConfig());
+        if (rewriter.codec().isTheProducers()) {
+            config.put(StreamsConfig.producerPrefix(ProducerConfig.COMPRESSION_TYPE_CONFIG), "gzip");
+        }
         config.put(StreamsConfig.APPLICATION_ID_CONFIG, session.settings().orchestratorGroup());
         config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
         config.put(StreamsConfig.STATE_DIR_CONFIG, stateDir.toString());
@@ -92,11 +104,16 @@ public final class StreamsWorker implements KafkaSupervisor.Worker {
         return config;
     }
 
-    private static Wiring wiring(KafkaSession session, StoreVersions versions) {
+    private Wiring wiring(KafkaSession session, StoreVersions versions) {
         return new Wiring() {
             @Override
             public void claimStores() {
                 versions.claim();
+            }
+
+            @Override
+            public CompletableFuture<Map<RolloutKey, Optional<byte[]>>> statesToCopy(int partition) {
+                return rewriter.begin(partition);
             }
 
             @Override

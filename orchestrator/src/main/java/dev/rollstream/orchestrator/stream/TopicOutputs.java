@@ -32,6 +32,7 @@ final class TopicOutputs implements Outputs {
     private final ProcessorContext<String, byte[]> context;
     private final Wiring wiring;
     private final DecisionMeters meters;
+    private final StateCopies copies;
     private final Map<RolloutKey, Phase> phases = new HashMap<>();
     private boolean warnedOfAcl;
 
@@ -39,6 +40,7 @@ final class TopicOutputs implements Outputs {
         this.context = context;
         this.wiring = wiring;
         this.meters = new DecisionMeters(meters);
+        this.copies = new StateCopies(wiring.statesToCopy(context.taskId().partition()));
     }
 
     @Override
@@ -66,6 +68,7 @@ final class TopicOutputs implements Outputs {
     @Override
     public void state(RolloutKey key, @Nullable RolloutState state) {
         send(Topic.STATE, key.toString(), state);
+        copies.published(key);
         // New counts can share the next regular commit. In a busy estate they would otherwise cause most transactions.
         Phase before = state == null ? phases.remove(key) : phases.put(key, state.getPhase());
         if (state == null || state.getPhase() != before) {
@@ -107,6 +110,10 @@ final class TopicOutputs implements Outputs {
     /** Every event so far has been decided on. */
     void decided() {
         meters.decided();
+    }
+
+    void copyEarlierStates() {
+        copies.takeDue().forEach((key, value) -> forward(Topic.STATE.name(), key.toString(), value.orElse(null)));
     }
 
     void deadLetter(@Nullable String key, DeadLetter letter) {

@@ -1,7 +1,12 @@
 package dev.rollstream.orchestrator.stream;
 
+import dev.rollstream.runtime.StateRewriter;
+import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.Topic;
 import dev.rollstream.schemas.WireFormat;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.apache.avro.specific.SpecificRecord;
 
 /** What the topology needs to know of Kafka and the registry. */
@@ -17,4 +22,9 @@ public interface Wiring {
 
     /** Called whenever a task starts. It throws if a later version has written to the stores. */
     default void claimStores() {}
+
+    /** Called whenever a task starts: see {@link StateRewriter#begin}. */
+    default CompletableFuture<Map<RolloutKey, Optional<byte[]>>> statesToCopy(int partition) {
+        return CompletableFuture.completedFuture(Map.of());
+    }
 }

@@ -19,9 +19,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -34,6 +36,7 @@ import org.apache.kafka.streams.state.KeyValueStore;
 /** The real topology on Kafka's test driver, fed as ingest would feed it. */
 final class DrivenTopology implements Wiring, AutoCloseable {
     final MeterRegistry meters = new SimpleMeterRegistry();
+    final CompletableFuture<Map<RolloutKey, Optional<byte[]>>> earlierStates = new CompletableFuture<>();
     private final TopologyTestDriver driver;
     private Instant now = Instant.parse("2030-01-01T00:00:00Z");
     private long version;
@@ -54,6 +57,11 @@ final class DrivenTopology implements Wiring, AutoCloseable {
     @Override
     public <V extends SpecificRecord> WireFormat<V> format(Topic<V> topic) {
         return WireFormat.of(topic.type(), 1, id -> id == 1 ? Optional.of(topic.schema()) : Optional.empty());
+    }
+
+    @Override
+    public CompletableFuture<Map<RolloutKey, Optional<byte[]>>> statesToCopy(int partition) {
+        return earlierStates;
     }
 
     @Override

@@ -30,6 +30,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -67,6 +68,20 @@ class RolloutTopologyTest {
         assertThat(journal)
                 .extracting(JournalEntry::getSequence)
                 .isEqualTo(LongStream.range(0, journal.size()).boxed().toList());
+    }
+
+    @Test
+    void aCopyOfAnEarlierStateIsWrittenOnceAndNeverOvertakesALaterOne() throws Exception {
+        create(GAME, 10);
+        topology.pass(1, Topic.OBSERVED);
+        RolloutState earlier = topology.read(Topic.STATE).get(0);
+        earlier.setPhase(Phase.Complete);
+        Optional<byte[]> bytes = Optional.of(topology.format(Topic.STATE).write(earlier));
+
+        topology.earlierStates.complete(Map.of(GAME, bytes, RolloutKey.fleet("c", "default", "quiet"), bytes));
+        topology.pass(5, Topic.OBSERVED);
+
+        assertThat(topology.read(Topic.STATE)).containsOnlyOnce(earlier);
     }
 
     @Test

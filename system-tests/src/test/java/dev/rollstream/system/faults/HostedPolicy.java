@@ -33,6 +33,7 @@ public final class HostedPolicy implements CreateTopicPolicy {
                 throw new PolicyViolationException("Config property 'segment.bytes' is lower than the minimum allowed");
             }
             boolean fixed = switch (host) {
+                case "confluent" -> name.equals("compression.type");
                 case "serverless" -> !SERVERLESS.contains(name);
                 case "express" -> name.startsWith("segment.") || name.equals("min.insync.replicas");
                 case "strict" -> name.equals("retention.ms");

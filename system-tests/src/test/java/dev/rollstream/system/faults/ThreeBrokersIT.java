@@ -81,12 +81,13 @@ class ThreeBrokersIT {
 
     @ParameterizedTest
     @CsvSource({
-        "confluent-, cleanup.policy min.insync.replicas",
-        "serverless-, cleanup.policy",
-        "express-, cleanup.policy",
-        "own-, cleanup.policy min.insync.replicas segment.bytes segment.ms"
+        "confluent-, cleanup.policy min.insync.replicas,",
+        "serverless-, cleanup.policy, uncompressed",
+        "express-, cleanup.policy, uncompressed",
+        "own-, cleanup.policy min.insync.replicas segment.bytes segment.ms, uncompressed"
     })
-    void theOrchestratorRunsWithTheSettingsThatTheHostTakes(String prefix, String taken) throws Exception {
+    void theOrchestratorRunsWithTheSettingsThatTheHostTakes(String prefix, String taken, String codec)
+            throws Exception {
         try (var orchestrator =
                 new Orchestrator(settings(prefix), directory.resolve(prefix), null, new SimpleMeterRegistry())) {
             orchestrator.start();
@@ -94,9 +95,9 @@ class ThreeBrokersIT {
         }
 
         for (String topic : List.of("rollout-state", "rollstream-orchestrator-rollouts-changelog")) {
-            assertThat(ownSettingsOf(prefix + topic))
-                    .containsOnlyKeys(taken.split(" ", -1))
-                    .containsEntry("cleanup.policy", "compact");
+            Map<String, String> own = new HashMap<>(ownSettingsOf(prefix + topic));
+            assertThat(own.remove("compression.type")).isEqualTo(topic.equals("rollout-state") ? codec : null);
+            assertThat(own).containsOnlyKeys(taken.split(" ", -1)).containsEntry("cleanup.policy", "compact");
             assertThat(replicasOf(prefix + topic)).isEqualTo(3);
         }
         assertThat(ownSettingsOf(prefix + "rollout-journal")).containsEntry("retention.ms", "2592000000");

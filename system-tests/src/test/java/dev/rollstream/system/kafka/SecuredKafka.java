@@ -92,6 +92,11 @@ public final class SecuredKafka implements AutoCloseable {
         await().until(() -> admin.listTopics().names().get().size() == Topic.ALL.size() + 1);
     }
 
+    /** The address of the listener that asks for no login. */
+    String open() {
+        return broker.bootstrapServers();
+    }
+
     /** The client properties of a user who logs in with PLAIN over TLS, the addresses among them. */
     public Map<String, String> propertiesOf(String user) {
         return new HashMap<>(Map.of(

@@ -16,6 +16,7 @@ import dev.rollstream.actuator.Actuator;
 import dev.rollstream.aws.AwsClients;
 import dev.rollstream.cli.Invocation;
 import dev.rollstream.cli.TestKafka;
+import dev.rollstream.cli.status.States;
 import dev.rollstream.ingest.Ingest;
 import dev.rollstream.ingest.signal.Sources;
 import dev.rollstream.orchestrator.Orchestrator;
@@ -83,6 +84,10 @@ class SecuredKafkaTest {
     void theServicesRollAFleetWithTheDocumentedAclsAndLogNoPassword() throws Exception {
         var meters = new SimpleMeterRegistry();
         var nowhere = URI.create("http://127.0.0.1:" + TestKafka.freePort());
+        // The topics were made beforehand, so Kafka converts nothing, and the ACLs let no earlier batch be deleted.
+        try (var session = KafkaSession.open(kafka.settingsOf("orchestrator"))) {
+            States.publish(session, States.of("default", "earlier"));
+        }
         // Each client lists its properties at this level, and the authorizer each refusal.
         List<ILoggingEvent> log = logged(
                 List.of(
@@ -128,8 +133,10 @@ class SecuredKafkaTest {
                     return null;
                 });
 
+        assertThat(Batches.codecs(kafka.open(), Topic.STATE.name())).isSubsetOf(Batches.PORTABLE);
         assertThat(log)
                 .map(ILoggingEvent::getFormattedMessage)
+                .anyMatch(line -> line.contains("grant AlterConfigs and Delete"))
                 .anyMatch(line -> line.contains("sasl.jaas.config = [hidden]"))
                 .noneMatch(line -> line.contains(SECRET) || line.contains("is Denied"));
     }

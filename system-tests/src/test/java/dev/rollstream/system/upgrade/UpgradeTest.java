@@ -19,6 +19,7 @@ import dev.rollstream.sim.api.InMemoryApi;
 import dev.rollstream.sim.kube.AgonesController;
 import dev.rollstream.sim.kube.LiveFleet;
 import dev.rollstream.standalone.Standalone;
+import dev.rollstream.system.kafka.Batches;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -86,6 +87,11 @@ class UpgradeTest {
             JsonNode audit = run("audit", standalone.kafka());
             assertGoesOnFrom(JsonMapper.shared().readTree(stopped.audit()), audit);
             assertReadsEveryEntry(run("replay", standalone.kafka()), audit);
+            WAIT.ignoreExceptions()
+                    .untilAsserted(
+                            () -> assertThat(Batches.codecs(standalone.kafka().bootstrapServers(), "rollout-state"))
+                                    .isNotEmpty()
+                                    .isSubsetOf(Batches.PORTABLE));
         }
     }
 
