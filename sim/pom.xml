@@ -38,5 +38,10 @@
       <groupId>dev.rollstream</groupId>
       <artifactId>rollstream-ingest</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.rollstream</groupId>
+      <artifactId>rollstream-audit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

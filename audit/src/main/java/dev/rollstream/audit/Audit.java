@@ -1,9 +1,11 @@
 package dev.rollstream.audit;
 
+import dev.rollstream.schemas.avro.DeathCounts;
 import dev.rollstream.schemas.avro.JournalEntry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells one rollout's journal as a timeline, in memory that does not grow with the journal.
@@ -20,7 +22,12 @@ public final class Audit {
     }
 
     /** A fleet's latest releases or a group's latest departures, oldest first, and how many earlier ones were left out. */
-    public record Ending(List<AuditedRelease> releases, List<InstanceTimes> departures, long leftOut, Hidden hidden) {}
+    public record Ending(
+            List<AuditedRelease> releases,
+            List<InstanceTimes> departures,
+            long leftOut,
+            Hidden hidden,
+            @Nullable DeathCounts deaths) {}
 
     /** The commands that a digest has and the milestones lack, and how many of those came to no good. */
     public record Hidden(long commands, long failed) {}
@@ -73,7 +80,12 @@ public final class Audit {
     public Ending finish() {
         answers.finish();
         shortener.finish();
-        return new Ending(releases.latest(), departures.latest(), releases.leftOut() + departures.leftOut(), hidden);
+        return new Ending(
+                releases.latest(),
+                departures.latest(),
+                releases.leftOut() + departures.leftOut(),
+                hidden,
+                releases.deaths());
     }
 
     private void addIfMilestone(AuditLine line) {

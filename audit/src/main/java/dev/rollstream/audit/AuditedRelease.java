@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One rollout of one revision. The names of the components are field names of {@code audit -o json}.
  *
- * @param lowestReady the fewest Ready servers from the start until the last old idle server went
+ * @param lowestReady the fewest Ready servers from the start until the last old idle server went, or its rollback was done
  * @param replacedAt when the last old idle server had gone; null if it has not, or the journal does not show when
  * @param completedAt when the last old match had ended too; null likewise
  * @param phase RolledBack if it was, or the furthest that it came: Complete, Draining, or else its last phase
@@ -34,16 +34,13 @@ public record AuditedRelease(
 
     /** When the first state that is seen is much later than the start, what it shows may have been so for long. */
     static AuditedRelease first(RolloutState state, FleetStatus fleet) {
-        List<String> images = fleet.getRevisions().stream()
-                .filter(revision -> revision.getRevision().equals(fleet.getTargetRevision()))
-                .flatMap(revision -> revision.getImages().stream())
-                .toList();
+
         boolean seenFromStart =
                 state.getUpdatedAt().isBefore(fleet.getStartedAt().plusSeconds(1));
         Phase phase = seenFromStart ? Phase.Progressing : phaseOfTarget(state, fleet);
         return new AuditedRelease(
                         fleet.getTargetRevision(),
-                        images,
+                        List.of(),
                         fleet.getStartedAt(),
                         fleet.getReadyAtStart(),
                         0,
@@ -64,7 +61,7 @@ public record AuditedRelease(
         Instant at = state.getUpdatedAt();
         return new AuditedRelease(
                 revision,
-                images,
+                imagesOfTarget(fleet),
                 startedAt,
                 readyAtStart,
                 fleet.getLowestReady(),
@@ -73,6 +70,11 @@ public record AuditedRelease(
                 now == Phase.Complete || !hasReplaced(phase) ? now : phase,
                 null,
                 EvidenceChanges.onTarget(fleet).orElse(evidence));
+    }
+
+    AuditedRelease withLowestReady(int lowest) {
+        return new AuditedRelease(
+                revision, images, startedAt, readyAtStart, lowest, replacedAt, completedAt, phase, endedAt, evidence);
     }
 
     AuditedRelease endingAt(Instant at) {
@@ -112,5 +114,13 @@ public record AuditedRelease(
 
     static boolean hasReplaced(Phase phase) {
         return phase == Phase.Draining || phase == Phase.Complete;
+    }
+
+    /** Those of a revision that an undo names are known in full only once it has a set. */
+    private static List<String> imagesOfTarget(FleetStatus fleet) {
+        return fleet.getRevisions().stream()
+                .filter(revision -> revision.getRevision().equals(fleet.getTargetRevision()))
+                .flatMap(revision -> revision.getImages().stream())
+                .toList();
     }
 }

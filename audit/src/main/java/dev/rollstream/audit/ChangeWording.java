@@ -15,7 +15,7 @@ public final class ChangeWording {
     }
 
     /** Images are given whole, since a registry or a repository may be all that differs. */
-    static String difference(List<String> from, List<String> to, List<String> parts) {
+    private static String difference(List<String> from, List<String> to, List<String> parts) {
         List<String> dropped =
                 from.stream().filter(image -> !to.contains(image)).toList();
         List<String> added = to.stream().filter(image -> !from.contains(image)).toList();

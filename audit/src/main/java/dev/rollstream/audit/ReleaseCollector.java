@@ -1,9 +1,11 @@
 package dev.rollstream.audit;
 
+import dev.rollstream.schemas.avro.DeathCounts;
 import dev.rollstream.schemas.avro.DecisionRecord;
 import dev.rollstream.schemas.avro.FleetStatus;
 import dev.rollstream.schemas.avro.FleetSummary;
 import dev.rollstream.schemas.avro.JournalEntry;
+import dev.rollstream.schemas.avro.Phase;
 import dev.rollstream.schemas.avro.ReleaseStatus;
 import dev.rollstream.schemas.avro.RollbackStatus;
 import dev.rollstream.schemas.avro.RolloutState;
@@ -24,6 +26,7 @@ final class ReleaseCollector {
     private final Deque<AuditedRelease> ended = new ArrayDeque<>();
     private @Nullable AuditedRelease current;
     private boolean awaitedLeaders;
+    private @Nullable DeathCounts deaths;
     private long leftOut;
 
     ReleaseCollector(Window window) {
@@ -39,6 +42,9 @@ final class ReleaseCollector {
         RolloutState state =
                 decision != null ? decision.getState() : checkpoint != null ? checkpoint.getPublished() : null;
         FleetStatus fleet = state == null ? null : state.getFleet();
+        if (fleet != null) {
+            deaths = fleet.getDeaths();
+        }
         if ((decision != null && decision.getTombstone()) || (state != null && state.getDeleting())) {
             end(entry.getAt());
         } else if (state != null && fleet != null && fleet.getStartedAt().isAfter(Instant.EPOCH)) {
@@ -55,6 +61,9 @@ final class ReleaseCollector {
                 end(fleet.getStartedAt());
                 current = AuditedRelease.first(state, fleet);
             }
+            if (RevisionEnds.endedARelease(fleet)) {
+                shareTheLowest(fleet);
+            }
             awaitedLeaders = Optional.ofNullable(fleet.getRelease())
                     .map(ReleaseStatus::getWave)
                     .filter(WaveStatus::getWaiting)
@@ -67,6 +76,14 @@ final class ReleaseCollector {
                 .toList();
     }
 
+    /** As they stood at the end of the window. Null unless a server died within it. */
+    @Nullable
+    DeathCounts deaths() {
+        return deaths != null && deaths.getCauses().stream().anyMatch(group -> window.contains(group.getLastAt()))
+                ? deaths
+                : null;
+    }
+
     long leftOut() {
         return leftOut;
     }
@@ -75,6 +92,16 @@ final class ReleaseCollector {
         return Optional.ofNullable(fleet.getRelease())
                 .map(ReleaseStatus::getRollback)
                 .filter(rollback -> rollback.getRejectedRevision().equals(release.revision()));
+    }
+
+    /** A bad release's servers can go on failing after its rollback has begun. */
+    private void shareTheLowest(FleetStatus rollingBack) {
+        AuditedRelease last = ended.peekLast();
+        if (last != null
+                && last.phase() == Phase.RolledBack
+                && rollingBack.getStartedAt().equals(last.endedAt())) {
+            ended.add(ended.removeLast().withLowestReady(Math.min(last.lowestReady(), rollingBack.getLowestReady())));
+        }
     }
 
     private void end(Instant at) {

@@ -50,6 +50,11 @@ public record RevisionEnds(Role role, @Nullable String revision, EndCounts ends)
         return List.copyOf(records);
     }
 
+    /** Whether a rollback is in force that found a release under way, and so has taken over its fewest Ready. */
+    public static boolean endedARelease(FleetStatus fleet) {
+        return of(fleet).stream().anyMatch(record -> record.role() == Role.REJECTED);
+    }
+
     private static void add(
             List<RevisionEnds> records, Role role, @Nullable String revision, @Nullable EndCounts ends) {
         if (ends != null) {

@@ -1,11 +1,13 @@
 package dev.rollstream.audit;
 
+import dev.rollstream.core.fleet.view.TemplateOutline;
 import dev.rollstream.schemas.avro.AutoscalerSpec;
 import dev.rollstream.schemas.avro.CountOrPercent;
 import dev.rollstream.schemas.avro.FleetRolloutState;
 import dev.rollstream.schemas.avro.KnownObject;
 import dev.rollstream.schemas.avro.PrePullRules;
 import dev.rollstream.schemas.avro.ReleaseRules;
+import dev.rollstream.schemas.avro.TemplateSummary;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -35,7 +37,28 @@ final class SpecEdits {
 
     /** For a FleetRollout. */
     static Optional<String> between(@Nullable KnownObject before, @Nullable KnownObject after) {
-        return between(versionOf(before), versionOf(after));
+        return between(versionOf(before), versionOf(after))
+                .map(text -> text + ofTheTemplate(specOf(before), specOf(after)));
+    }
+
+    /** What the revision and its images do not show. */
+    private static String ofTheTemplate(@Nullable FleetRolloutState was, @Nullable FleetRolloutState is) {
+        TemplateSummary to = is == null ? null : is.getOutline();
+        if (is == null || to == null || (was != null && was.getRevision().equals(is.getRevision()))) {
+            return "";
+        }
+        TemplateSummary from = was == null ? null : was.getOutline();
+        List<String> parts = from == null ? List.of() : outline(to).partsThatDifferFrom(outline(from));
+        return (parts.isEmpty() ? "" : "; the template differs in " + String.join(", ", parts))
+                + ChangeWording.cause(to.getChangeCause());
+    }
+
+    private static TemplateOutline outline(TemplateSummary template) {
+        return new TemplateOutline(template.getImages(), template.getChangeCause(), template.getParts());
+    }
+
+    private static @Nullable FleetRolloutState specOf(@Nullable KnownObject object) {
+        return object == null ? null : object.getState().getFleetRollout();
     }
 
     /** Empty when only its status or its finalizer has changed. */
@@ -72,7 +95,7 @@ final class SpecEdits {
     }
 
     private static @Nullable Version versionOf(@Nullable KnownObject object) {
-        FleetRolloutState spec = object == null ? null : object.getState().getFleetRollout();
+        FleetRolloutState spec = specOf(object);
         return object == null || spec == null
                 ? null
                 : new Version(
@@ -127,7 +150,8 @@ final class SpecEdits {
                 "rules",
                 "settings",
                 "overflow",
-                "editProblem");
+                "editProblem",
+                "outline");
         return terms;
     }
 

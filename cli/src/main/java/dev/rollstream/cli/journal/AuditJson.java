@@ -34,6 +34,7 @@ final class AuditJson implements AuditOutput {
                 .putPOJO("rollout", key)
                 .putPOJO(table, key.isNodes() ? ending.departures() : ending.releases())
                 .put(table + "LeftOut", ending.leftOut())
+                .putPOJO("deaths", ending.deaths())
                 .put("unreadable", unreadable));
     }
 }

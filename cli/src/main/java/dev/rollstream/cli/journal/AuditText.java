@@ -5,6 +5,7 @@ import dev.rollstream.audit.AuditEvent;
 import dev.rollstream.audit.AuditedRelease;
 import dev.rollstream.audit.Wording;
 import dev.rollstream.cli.options.RolloutName;
+import dev.rollstream.cli.status.DeathText;
 import dev.rollstream.cli.terminal.Text;
 import dev.rollstream.schemas.Json;
 import dev.rollstream.schemas.RolloutKey;
@@ -76,6 +77,10 @@ final class AuditText implements AuditOutput {
         if (!evidence.isEmpty()) {
             out.println();
             evidence.forEach(out::println);
+        }
+        if (ending.deaths() != null) {
+            out.println();
+            DeathText.table(ending.deaths(), Json::time).forEach(out::println);
         }
         if (!ending.departures().isEmpty()) {
             out.println();

@@ -5,7 +5,6 @@ import dev.rollstream.audit.ReleaseWording;
 import dev.rollstream.audit.WaveWording;
 import dev.rollstream.audit.Wording;
 import dev.rollstream.schemas.avro.CanaryStep;
-import dev.rollstream.schemas.avro.Evidence;
 import dev.rollstream.schemas.avro.FleetStatus;
 import dev.rollstream.schemas.avro.PrePullPhase;
 import dev.rollstream.schemas.avro.PrePullStatus;
@@ -81,15 +80,6 @@ final class ReleaseText {
                                 .map(check -> "; " + check.getName() + " has failed "
                                         + Wording.count(check.getFailures(), "time"))
                                 .toList());
-    }
-
-    /** Whether a rollback is in force that found a release under way, and so has taken over its fewest Ready. */
-    static boolean endedARelease(FleetStatus fleet) {
-        return Optional.ofNullable(fleet.getRelease())
-                .map(ReleaseStatus::getRollback)
-                .map(RollbackStatus::getEvidence)
-                .map(Evidence::getTarget)
-                .isPresent();
     }
 
     static boolean isRejected(String revision, FleetStatus fleet) {

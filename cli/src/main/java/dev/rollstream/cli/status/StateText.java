@@ -2,6 +2,7 @@ package dev.rollstream.cli.status;
 
 import dev.rollstream.audit.Briefing;
 import dev.rollstream.audit.ChangeWording;
+import dev.rollstream.audit.RevisionEnds;
 import dev.rollstream.audit.Wording;
 import dev.rollstream.cli.options.RolloutName;
 import dev.rollstream.cli.terminal.Text;
@@ -99,7 +100,7 @@ public final class StateText {
                         .formatted(
                                 ago(fleet.getStartedAt(), now),
                                 fleet.getReadyAtStart(),
-                                ReleaseText.endedARelease(fleet) ? "since the rejected release began" : "since",
+                                RevisionEnds.endedARelease(fleet) ? "since the rejected release began" : "since",
                                 fleet.getLowestReady())));
         facts.add(List.of(
                 "Servers:",

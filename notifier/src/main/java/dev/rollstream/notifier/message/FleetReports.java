@@ -3,10 +3,12 @@ package dev.rollstream.notifier.message;
 import static dev.rollstream.core.rollout.Plural.count;
 import static dev.rollstream.core.rollout.Plural.matches;
 
+import dev.rollstream.audit.ChangeWording;
 import dev.rollstream.audit.EvidenceWording;
 import dev.rollstream.audit.NextCommands;
 import dev.rollstream.audit.ReleaseWording;
 import dev.rollstream.audit.RevisionEnds;
+import dev.rollstream.schemas.DeathWording;
 import dev.rollstream.schemas.Json;
 import dev.rollstream.schemas.avro.Announcement;
 import dev.rollstream.schemas.avro.EndCounts;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Words the news of a fleet. {@code message} is that of its status. */
 record FleetReports(FleetStatus fleet, String message, Announcement announcement, NextCommands commands) {
@@ -116,6 +119,15 @@ record FleetReports(FleetStatus fleet, String message, Announcement announcement
 
     private List<String> evidence() {
         List<String> lines = new ArrayList<>(List.of(message));
+        Optional.ofNullable(fleet.getChange())
+                .ifPresent(change -> lines.add("the change: " + ChangeWording.of(change)));
+        Stream.ofNullable(fleet.getDeaths())
+                .flatMap(deaths -> deaths.getCauses().stream())
+                .filter(group -> group.getRevision()
+                        .equals(rollbackOf(fleet)
+                                .map(RollbackStatus::getRejectedRevision)
+                                .orElse(fleet.getTargetRevision())))
+                .forEach(group -> lines.add(DeathWording.of(group)));
         boolean rolledBack = rollbackOf(fleet).isPresent();
         RevisionEnds.of(fleet).stream()
                 .filter(record -> !rolledBack

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -47,6 +48,8 @@ final class Referee {
     private final ShareReferee shares;
     private final FetchReferee fetches;
     private final List<Consumer<RolloutState>> listeners = new ArrayList<>();
+    private final List<BiConsumer<RolloutState, Horizon.Sight>> sightedListeners = new ArrayList<>();
+    private final List<Consumer<JournalEntry>> entryListeners = new ArrayList<>();
     private final ReleaseReferee releases;
     private final List<Command> commands = new ArrayList<>();
     private final List<RolloutState> states = new ArrayList<>();
@@ -112,6 +115,15 @@ final class Referee {
         listeners.add(listener);
     }
 
+    /** The listener is also given what the orchestrator had truly heard. */
+    void onSightedState(BiConsumer<RolloutState, Horizon.Sight> listener) {
+        sightedListeners.add(listener);
+    }
+
+    void onEntry(Consumer<JournalEntry> listener) {
+        entryListeners.add(listener);
+    }
+
     Truth truth() {
         return truth;
     }
@@ -139,6 +151,7 @@ final class Referee {
         if (entry.getResult() != null && entry.getResult().getCommandId().startsWith("lifeline-")) {
             lifelineReports.add(entry.getResult().getDetail());
         }
+        entryListeners.forEach(listener -> listener.accept(entry));
         if (replays) {
             replay.accept(key, entry).ifPresent(difference -> {
                 throw new Violation(Violation.Invariant.REPLAYS, difference.toString());
@@ -185,6 +198,7 @@ final class Referee {
             fetches.published(state);
             releases.published(state, sight);
             listeners.forEach(listener -> listener.accept(state));
+            sightedListeners.forEach(listener -> listener.accept(state, sight));
             FleetStatus fleet = state.getFleet();
             checkStable(fleet);
             checkCounts(

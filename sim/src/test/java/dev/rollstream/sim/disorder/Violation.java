@@ -9,6 +9,8 @@ final class Violation extends AssertionError {
         FLOOR_KEPT,
         SURGE_KEPT,
         NO_NEGATIVE_COUNT,
+        /** What `status` and `audit` say is what the model's servers did. */
+        FIGURES_ARE_TRUE,
         NOTHING_THROWS,
         REPLAYS,
         STABLE_HAS_SERVED,
