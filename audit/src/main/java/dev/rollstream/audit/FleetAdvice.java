@@ -6,6 +6,7 @@ import dev.rollstream.schemas.avro.DeathCause;
 import dev.rollstream.schemas.avro.DeathGroup;
 import dev.rollstream.schemas.avro.FleetStatus;
 import dev.rollstream.schemas.avro.Phase;
+import dev.rollstream.schemas.avro.PrePullPhase;
 import dev.rollstream.schemas.avro.ReleaseStatus;
 import dev.rollstream.schemas.avro.RevisionStatus;
 import dev.rollstream.schemas.avro.RollbackCause;
@@ -63,7 +64,8 @@ final class FleetAdvice {
                             + commonestCrash(revision) + ".";
                     if (revision.equals(fleet.getTargetRevision())) {
                         return leavingTheTarget(problem);
-                    } else if (rollbackInForce().isPresent()) {
+                    } else if (rollbackInForce().isPresent()
+                            || release.filter(FleetAdvice::isHeldBack).isEmpty()) {
                         return Remedy.watch(
                                 problem,
                                 "Nothing more. It is being replaced by " + answers.named(fleet.getTargetRevision())
@@ -82,6 +84,15 @@ final class FleetAdvice {
                                     "If the release that is under way is the fix, give it the whole fleet now:",
                                     commands.of("promote", "--full"));
                 });
+    }
+
+    private static boolean isHeldBack(ReleaseStatus release) {
+        return release.getPausedBySpec()
+                || release.getPausedBy() != null
+                || release.getStep() < release.getSteps().size()
+                || release.getAwaitingChecks()
+                || (release.getWave() != null && release.getWave().getWaiting())
+                || (release.getPrePull() != null && release.getPrePull().getPhase() == PrePullPhase.Fetching);
     }
 
     private Optional<Remedy> unusableSpec() {
@@ -150,9 +161,9 @@ final class FleetAdvice {
                             + (crash.isEmpty() ? "" : " Its servers died" + crash + "."),
                     "Nothing urgent. "
                             + (ordered
-                                    ? "The manifest still has that template"
-                                    : "Have the release's owner fix it" + hint(rejected))
-                            + ", and apply a new template when there is one.",
+                                    ? "The manifest still has that template, until someone applies another."
+                                    : "Ask the release's owner to fix it" + hint(rejected)
+                                            + ", and to apply the new template."),
                     null);
         });
     }

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollstream.schemas.avro.CanaryStep;
 import dev.rollstream.schemas.avro.CheckStatus;
 import dev.rollstream.schemas.avro.Comparison;
+import dev.rollstream.schemas.avro.DeathCause;
+import dev.rollstream.schemas.avro.DeathCounts;
+import dev.rollstream.schemas.avro.DeathGroup;
 import dev.rollstream.schemas.avro.EndCounts;
 import dev.rollstream.schemas.avro.Evidence;
 import dev.rollstream.schemas.avro.FleetRolloutState;
@@ -172,6 +175,37 @@ class ReleaseChangesTest {
                 .containsExactly("the fetch for v2: 6 of 20 nodes done, 3 fetching, 1 failing: a says EOF");
         assertThat(fetch(PrePullPhase.Fetched, 18, null)).containsExactly("the fetch for v2: done on 18 of 20 nodes");
         assertThat(fetch(PrePullPhase.Fetched, 18, null)).isEmpty();
+    }
+
+    @Test
+    void stepsThatNeverRanAreNotSaidToBePassed() {
+        next(release -> {});
+
+        assertThat(next(release -> {
+                    release.setStep(2);
+                    release.setSkippedSteps(List.of(1));
+                }))
+                .containsExactly("v2 has skipped step 2 of 2");
+    }
+
+    @Test
+    void aCauseOfDeathIsToldAtItsFirstServerAndWheneverItHasDoubled() {
+        assertThat(TroubleChanges.between(null, withDeaths(1)))
+                .containsExactly(
+                        "1 server of v2 died, 1 in a match: out of memory (exit code 137); the latest was game-x");
+        assertThat(TroubleChanges.between(withDeaths(2), withDeaths(3))).isEmpty();
+        assertThat(TroubleChanges.between(withDeaths(3), withDeaths(5))).hasSize(1);
+    }
+
+    private static FleetStatus withDeaths(long servers) {
+        var fleet = new FleetStatus();
+        fleet.setDeaths(new DeathCounts(
+                NOW,
+                servers,
+                servers,
+                0L,
+                List.of(new DeathGroup("v2", DeathCause.OutOfMemory, 137, servers, servers, "game-x", NOW))));
+        return fleet;
     }
 
     private List<String> fetch(PrePullPhase phase, int fetched, String failure) {

@@ -117,11 +117,19 @@ class KubernetesFleetsTest {
         assertThat(cluster.createSet(KEY, rollout, "a", old, 4).endedIn(Cause.REJECTED))
                 .isTrue();
 
-        api.answer("GET " + TEMPLATES + "/game-rollstream-" + old, 200, "{'data':{'spec':{'container':'old'}}}");
+        api.answer(
+                "GET " + TEMPLATES + "/game-rollstream-" + old,
+                200,
+                "{'metadata':{'annotations':{'kubernetes.io/change-cause':'then'}},'data':{'spec':{'container':'old'}}}");
         cluster.createSet(KEY, rollout, "a", old, 4);
 
         assertThat(api.last().json().at("/spec/template/spec/container").stringValue())
                 .isEqualTo("old");
+        assertThat(api.last()
+                        .json()
+                        .at("/metadata/annotations/kubernetes.io~1change-cause")
+                        .stringValue())
+                .isEqualTo("then");
     }
 
     @Test

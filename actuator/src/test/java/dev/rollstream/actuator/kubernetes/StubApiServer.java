@@ -18,21 +18,21 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Gives prepared answers on loopback, or else a proxy's bare 404, and records what it was asked. */
-final class StubApiServer implements AutoCloseable {
-    record Received(String line, String accept, String contentType, String body) {
-        JsonNode json() {
+public final class StubApiServer implements AutoCloseable {
+    public record Received(String line, String accept, String contentType, String body) {
+        public JsonNode json() {
             return JsonMapper.shared().readTree(body);
         }
     }
 
     private record Answer(int code, String body) {}
 
-    final List<Received> received = new CopyOnWriteArrayList<>();
-    final KubernetesClient client;
+    public final List<Received> received = new CopyOnWriteArrayList<>();
+    public final KubernetesClient client;
     private final Map<String, Answer> answers = new ConcurrentHashMap<>();
     private final HttpServer server;
 
-    StubApiServer() throws IOException {
+    public StubApiServer() throws IOException {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", this::handle);
         server.start();

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollstream.schemas.Json;
 import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.CanaryStep;
+import dev.rollstream.schemas.avro.ChangeStatus;
+import dev.rollstream.schemas.avro.ReleaseStatus;
 import dev.rollstream.schemas.avro.RollbackCause;
 import dev.rollstream.schemas.avro.RolloutState;
 import java.time.Instant;
@@ -47,6 +50,37 @@ class StateTextTest {
                         "REVISION    ROLE    SET  BOOTING  READY  RESERVED  ALLOCATED  LEAVING  IMAGES",
                         "bbbbbbbbbb  target  8    3        4      0         1          0        game:2",
                         "aaaaaaaaaa  stable  -    0        3      1         10         2        -");
+    }
+
+    @Test
+    void showsWhyServersDiedAndWhatTheReleaseChanges() {
+        RolloutState state = States.ofCrashes("default", "game");
+        state.getFleet()
+                .setChange(new ChangeStatus(
+                        "aaaaaaaaaa", "bbbbbbbbbb", List.of("prod/game:2"), List.of("game:2"), List.of(), "moved"));
+
+        assertThat(StateText.detail(state, NOW))
+                .contains(
+                        "Players:  NOT all right. 14 of the last 15 matches crashed.",
+                        "Release:  prod/game:2 -> game:2 (change cause: moved)")
+                .endsWith(
+                        "REVISION    DIED OF                        SERVERS  IN A MATCH  LATEST",
+                        "aaaaaaaaaa  out of memory (exit code 137)  15       14          game-x7k2p, 4s ago",
+                        "In all, since 54s ago: 14 matches crashed, 1 server crashed outside of a match");
+    }
+
+    @Test
+    void aStepThatNeverRanIsSkipped() {
+        RolloutState state = States.ofCanary("default", "game");
+        ReleaseStatus release = state.getFleet().getRelease();
+        release.setSteps(List.of(new CanaryStep(10, 60, null, null), new CanaryStep(50, 60, null, null)));
+        release.setStep(1);
+        release.setSkippedSteps(List.of(0));
+        assertThat(StateText.detail(state, NOW)).contains("Step 1:    10% for 60 s (skipped)");
+
+        release.setStep(2);
+
+        assertThat(StateText.detail(state, NOW)).contains("Steps:     skipped step 1 of 2");
     }
 
     @Test

@@ -9,6 +9,10 @@ import dev.rollstream.schemas.Topic;
 import dev.rollstream.schemas.avro.CanaryStep;
 import dev.rollstream.schemas.avro.ClosingReason;
 import dev.rollstream.schemas.avro.Comparison;
+import dev.rollstream.schemas.avro.CrashingStatus;
+import dev.rollstream.schemas.avro.DeathCause;
+import dev.rollstream.schemas.avro.DeathCounts;
+import dev.rollstream.schemas.avro.DeathGroup;
 import dev.rollstream.schemas.avro.EndCounts;
 import dev.rollstream.schemas.avro.Evidence;
 import dev.rollstream.schemas.avro.FleetStatus;
@@ -84,6 +88,15 @@ public final class States {
         state.getFleet()
                 .setOverdueMatches(
                         List.of(new OverdueMatch("game-x7k2p", ClosingReason.Release, UPDATED.minusSeconds(600))));
+        return state;
+    }
+
+    /** Its stable revision crashes matches. */
+    public static RolloutState ofCrashes(String namespace, String name) {
+        RolloutState state = of(namespace, name);
+        var outOfMemory = new DeathGroup("aaaaaaaaaa", DeathCause.OutOfMemory, 137, 15L, 14L, "game-x7k2p", UPDATED);
+        state.getFleet().setDeaths(new DeathCounts(UPDATED.minusSeconds(50), 15L, 14L, 0L, List.of(outOfMemory)));
+        state.getFleet().setCrashing(new CrashingStatus("aaaaaaaaaa", 14L, 15L, UPDATED.minusSeconds(40)));
         return state;
     }
 

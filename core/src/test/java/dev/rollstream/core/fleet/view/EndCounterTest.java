@@ -2,9 +2,12 @@ package dev.rollstream.core.fleet.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollstream.core.autoscale.Slots;
 import dev.rollstream.core.rollout.Fact;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Orders of events that a real kubelet gives, and the simulated one does not. */
 class EndCounterTest {
@@ -69,5 +72,56 @@ class EndCounterTest {
         serverGoes(ServerStage.ALLOCATED, ServerStage.SHUTDOWN);
 
         assertThat(ends()).isEqualTo(new Ends(1, 0, 0, 0));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "FAILED, 139, Error, 0, EXIT_CODE",
+        "FAILED, 137, Error, 0, EXIT_CODE",
+        "FAILED, 137, Error, 30000, FAILED_HEALTH_CHECK",
+        "FAILED, 137, OOMKilled, 30000, OUT_OF_MEMORY",
+        "FAILED, 137, Evicted, 0, EVICTED",
+        "DISRUPTED, , TerminationByKubelet, 0, LOST_NODE",
+        "DISRUPTED, , PreemptionByScheduler, 0, REMOVED",
+        ", 137, OOMKilled, 0, OUT_OF_MEMORY",
+        ", , , 0, FAILED_HEALTH_CHECK"
+    })
+    void aDeathHasTheCauseThatItsPodGives(
+            PodEnd.Cause end, Integer exitCode, String reason, long laterMillis, Death.Cause cause) {
+        serverGoes(ServerStage.ALLOCATED, ServerStage.FAILED);
+        now += laterMillis;
+        change(RUNNING, new Pod("r", true, false, end == null, null, false, end, exitCode, reason));
+
+        assertThat(view.deaths().causes())
+                .extracting(group -> group.death().cause())
+                .containsExactly(cause);
+    }
+
+    @Test
+    void aClosedServerIsJoinedWhenItIsAllocatedAgainAndNotWhenATallyRises() {
+        change(null, closed(1, 500));
+        change(closed(1, 500), closed(2, 500));
+        assertThat(view.closedJoins()).isNull();
+
+        change(closed(2, 500), closed(2, 900));
+
+        assertThat(view.closedJoins()).isEqualTo(new ClosedJoins(1, "a", now));
+    }
+
+    private static Server closed(int count, long lastAllocatedAt) {
+        return new Server(
+                "r",
+                ServerStage.ALLOCATED,
+                "set",
+                false,
+                false,
+                false,
+                false,
+                null,
+                Map.of("counter/goals", Slots.ofOneServer(count, 10)),
+                false,
+                false,
+                1,
+                lastAllocatedAt);
     }
 }
