@@ -84,10 +84,10 @@ class CommandReaderTest {
         Lifeline lifeline = new Lifeline(new FleetCaches(), null, namespace -> true, Instant.EPOCH);
         add(
                 RolloutKey.heartbeat("eu", 0).toString(),
-                FORMAT.write(new CommandMessage(null, new Pulse(now, 0, List.of(), List.of()))));
+                FORMAT.write(new CommandMessage(null, new Pulse(now, 0, List.of(), List.of(), Instant.EPOCH))));
         add(
                 RolloutKey.heartbeat("us", 1).toString(),
-                FORMAT.write(new CommandMessage(null, new Pulse(now, 1, List.of(), List.of()))));
+                FORMAT.write(new CommandMessage(null, new Pulse(now, 1, List.of(), List.of(), Instant.EPOCH))));
 
         reader.pollPulses(consumer, lifeline);
 

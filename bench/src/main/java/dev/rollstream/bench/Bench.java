@@ -106,7 +106,7 @@ public final class Bench implements Callable<Integer> {
             case GROWTH -> Growth.run(lab, sizes);
             case REPLAY -> Replaying.run(lab, sizes);
             case MEMORY -> HeapUse.atRest(pipeline(lab), sizes);
-            case IDLE -> Idle.run(pipeline(lab), sizes);
+            case IDLE -> Idle.run(lab, pipeline(lab), sizes);
             case CHURN -> HeapUse.inChurn(pipeline(lab), sizes);
             case REACTION -> Reaction.run(lab, pipeline(lab), sizes);
             case ISOLATION -> Isolation.run(pipeline(lab), sizes);

@@ -8,7 +8,9 @@ import dev.rollstream.runtime.StateReader;
 import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.Topic;
 import dev.rollstream.schemas.avro.Observation;
+import dev.rollstream.schemas.avro.Pulse;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,7 +26,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Ingest's side of one Kafka session: a thread each to publish, to listen for requests, and to read rollout-state. */
-final class KafkaWorker implements KafkaSupervisor.Worker {
+final class KafkaWorker implements KafkaSupervisor.Worker, CommandTail.Listener {
     private interface Job {
         void run() throws InterruptedException;
     }
@@ -81,14 +83,24 @@ final class KafkaWorker implements KafkaSupervisor.Worker {
         }
     }
 
+    @Override
+    public void resend(RolloutKey key) {
+        observer.tell(it -> it.resend(key));
+    }
+
+    @Override
+    public void pulse(Pulse pulse) {
+        observer.tell(it -> it.heard(pulse, Instant.now()));
+    }
+
     private void listen(WatchedRollouts scope) {
         Consumer<String, byte[]> consumer = session.consumer(CONSUMER);
         try {
-            var requests = new ResendRequests(consumer, session.format(Topic.COMMANDS), scope);
+            var requests = new CommandTail(consumer, session.format(Topic.COMMANDS), scope);
             requests.startAtEnd(session.partitionsOf(Topic.COMMANDS));
             listening.countDown();
             while (!closed) {
-                requests.poll(Duration.ofSeconds(1)).forEach(key -> observer.tell(it -> it.resend(key)));
+                requests.poll(Duration.ofSeconds(1), this);
             }
         } finally {
             clearInterrupt();

@@ -21,7 +21,7 @@ import org.apache.avro.specific.SpecificDatumReader;
 import org.junit.jupiter.api.Test;
 
 class StoreFormatTest {
-    private static final Pulse PULSE = new Pulse(Instant.ofEpochMilli(5), 3, List.of(), List.of());
+    private static final Pulse PULSE = new Pulse(Instant.ofEpochMilli(5), 3, List.of(), List.of(), Instant.EPOCH);
 
     private final StoreFormat<Pulse> format = StoreFormat.of(Pulse.class);
 

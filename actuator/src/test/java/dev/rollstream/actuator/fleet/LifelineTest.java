@@ -54,7 +54,7 @@ class LifelineTest {
 
     @Test
     void waitsThirtySecondsFromItsStartWhateverTheBacklogSays() {
-        lifeline.heard(new Pulse(NOW.minusSeconds(600), 0, List.of(), List.of()), NOW.plusSeconds(29));
+        lifeline.heard(new Pulse(NOW.minusSeconds(600), 0, List.of(), List.of(), Instant.EPOCH), NOW.plusSeconds(29));
 
         assertThat(replicasAfterTending("a", LATER.minusMillis(1))).isEqualTo(5);
         assertThat(replicasAfterTending("a", LATER)).isEqualTo(9);
@@ -62,7 +62,7 @@ class LifelineTest {
 
     @Test
     void aPulseSpeaksForItsOwnPartitionAndNotForTheFuture() {
-        lifeline.heard(new Pulse(NOW.plusSeconds(3600), 0, List.of(), List.of()), NOW.plusSeconds(10));
+        lifeline.heard(new Pulse(NOW.plusSeconds(3600), 0, List.of(), List.of(), Instant.EPOCH), NOW.plusSeconds(10));
 
         assertThat(lifeline.isSilent(KEY, 0, LATER)).isFalse();
         assertThat(lifeline.isSilent(KEY, 1, LATER)).isTrue();
@@ -72,20 +72,21 @@ class LifelineTest {
     @Test
     void aFleetThatAPulseLeavesOutIsRefilledAtOnceAndItsNeighboursAreLeftAlone() {
         Instant soon = NOW.plusSeconds(1);
-        lifeline.heard(new Pulse(soon, 0, List.of("other"), List.of(KEY.namespace() + "/other")), soon);
+        lifeline.heard(new Pulse(soon, 0, List.of("other"), List.of(KEY.namespace() + "/other"), Instant.EPOCH), soon);
         assertThat(replicasAfterTending("a", soon)).isEqualTo(5);
 
-        lifeline.heard(new Pulse(soon.plusSeconds(1), 0, List.of(), List.of(KEY.namespacedName())), LATER);
+        lifeline.heard(
+                new Pulse(soon.plusSeconds(1), 0, List.of(), List.of(KEY.namespacedName()), Instant.EPOCH), LATER);
         assertThat(replicasAfterTending("a", soon.plusSeconds(1))).isEqualTo(9);
     }
 
     @Test
     void aNamespaceIsLeftToItOnlyForAsLongAsPulsesLeaveItOut() {
-        lifeline.heard(new Pulse(LATER, 0, List.of(KEY.namespace()), List.of()), LATER);
+        lifeline.heard(new Pulse(LATER, 0, List.of(KEY.namespace()), List.of(), Instant.EPOCH), LATER);
         assertThat(lifeline.isSilent(KEY, 0, LATER)).isTrue();
 
         Instant next = LATER.plusSeconds(2);
-        lifeline.heard(new Pulse(next, 0, List.of(), List.of()), next);
+        lifeline.heard(new Pulse(next, 0, List.of(), List.of(), Instant.EPOCH), next);
         assertThat(lifeline.isLate(KEY, 0, next)).isFalse();
     }
 

@@ -121,13 +121,15 @@ public final class Installation implements AutoCloseable {
 
     /** Compressed, and with transaction markers. */
     public long bytesOnDisk(Predicate<String> topicAfterPrefix) throws ExecutionException, InterruptedException {
-        return lab.admin().describeLogDirs(List.of(1)).allDescriptions().get().values().stream()
-                .flatMap(directories -> directories.values().stream())
-                .flatMap(directory -> directory.replicaInfos().entrySet().stream())
-                .filter(replica -> replica.getKey().topic().startsWith(prefix)
-                        && topicAfterPrefix.test(replica.getKey().topic().substring(prefix.length())))
-                .mapToLong(replica -> replica.getValue().size())
+        return bytesByTopic().entrySet().stream()
+                .filter(topic -> topicAfterPrefix.test(topic.getKey()))
+                .mapToLong(Map.Entry::getValue)
                 .sum();
+    }
+
+    /** The same for each topic, by its name after the prefix. */
+    public Map<String, Long> bytesByTopic() throws ExecutionException, InterruptedException {
+        return lab.bytesByTopic(prefix);
     }
 
     public long journalBytes() throws ExecutionException, InterruptedException {

@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -63,6 +65,18 @@ public final class Lab implements AutoCloseable {
 
     public Admin admin() {
         return admin;
+    }
+
+    /** The size on the disk of each topic that has the prefix, by the rest of its name. */
+    public Map<String, Long> bytesByTopic(String prefix) throws ExecutionException, InterruptedException {
+        return admin.describeLogDirs(List.of(1)).allDescriptions().get().values().stream()
+                .flatMap(directories -> directories.values().stream())
+                .flatMap(logs -> logs.replicaInfos().entrySet().stream())
+                .filter(replica -> replica.getKey().topic().startsWith(prefix))
+                .collect(Collectors.toMap(
+                        replica -> replica.getKey().topic().substring(prefix.length()),
+                        replica -> replica.getValue().size(),
+                        Long::sum));
     }
 
     KafkaSettings settings(String topicPrefix, int partitions) {

@@ -1,107 +1,82 @@
 package dev.rollstream.bench.pipeline;
 
 import dev.rollstream.bench.lab.Checks;
-import dev.rollstream.bench.lab.Installation;
+import dev.rollstream.bench.lab.Lab;
 import dev.rollstream.bench.lab.Program;
 import dev.rollstream.bench.lab.Report;
 import dev.rollstream.bench.lab.Sizes;
-import dev.rollstream.schemas.Topic;
 import java.time.Duration;
 import java.util.Map;
-import org.apache.kafka.common.TopicPartition;
+import java.util.TreeMap;
 
 /** What complete rollouts cost while nothing happens. */
 public final class Idle {
-    private static final int SNAPSHOTS_PER_DAY = 48;
+    /** Until partitions count as quiet. */
+    private static final Duration SETTLING = Duration.ofSeconds(70);
+
+    /** A twelfth of the period of digests, and so a twelfth of the digests. */
+    private static final Duration SHORTEST_REST = Duration.ofSeconds(145);
+
+    private static final String KAFKAS_OWN = "__";
     private static final double MB = 1e6;
 
     /** Totals since the start. */
-    private record Usage(long writes, long journalBytes, long otherBytes, double cpuSeconds) {
-        static Usage of(Pipeline pipeline) throws Exception {
+    private record Usage(
+            long nanos, long writes, double cpuSeconds, Map<String, Long> bytes, Map<String, Long> kafkasOwnBytes) {
+        static Usage of(Lab lab, Pipeline pipeline) throws Exception {
             double cpuSeconds = 0;
             for (Program service : pipeline.services) {
                 cpuSeconds += service.cpuSeconds();
             }
-            Installation installation = pipeline.installation;
             return new Usage(
+                    System.nanoTime(),
                     pipeline.cluster.writes(),
-                    installation.journalBytes(),
-                    installation.bytesOnDisk(topic -> !topic.equals(Topic.JOURNAL.name())),
-                    cpuSeconds);
-        }
-
-        Usage since(Usage before) {
-            return new Usage(
-                    writes - before.writes,
-                    journalBytes - before.journalBytes,
-                    otherBytes - before.otherBytes,
-                    cpuSeconds - before.cpuSeconds);
-        }
-
-        void report(String name, double times) {
-            Report.row(
-                    name,
-                    Report.whole(writes * times),
-                    Report.whole(journalBytes * times),
-                    Report.tenths(otherBytes * times / MB),
-                    Report.tenths(cpuSeconds * times));
+                    cpuSeconds,
+                    pipeline.installation.bytesByTopic(),
+                    lab.bytesByTopic(KAFKAS_OWN));
         }
     }
 
     private Idle() {}
 
-    public static void run(Pipeline pipeline, Sizes sizes) throws Exception {
+    public static void run(Lab lab, Pipeline pipeline, Sizes sizes) throws Exception {
         pipeline.awaitEstate(
                 "to be stable",
                 state -> state.getFleet() != null && state.getFleet().getStableRevision() != null);
         pipeline.awaitRest();
-        Usage start = Usage.of(pipeline);
+        Thread.sleep(SETTLING.toMillis());
+        Usage start = Usage.of(lab, pipeline);
         Checks.require(start.writes() >= sizes.rollouts(), "some rollouts have no status");
-        Thread.sleep(sizes.measurement().toMillis());
-        Usage rested = Usage.of(pipeline);
-        sendSnapshots(pipeline);
-        Usage snapshots = Usage.of(pipeline).since(rested);
+        Thread.sleep(Math.max(SHORTEST_REST.toMillis(), sizes.measurement().toMillis()));
+        Usage end = Usage.of(lab, pipeline);
+        pipeline.awaitEstate("to be fresh", state -> state.getFresh());
 
-        Report.table(
-                "Idle: " + sizes.estate(),
-                "",
-                "Kubernetes writes",
-                "Journal, bytes",
-                "Other topics, MB",
-                "Services' CPU, s");
-        start.report("The start, until all are stable", 1);
-        rested.since(start).report(sizes.measurement().toSeconds() + " s of rest", 1);
-        snapshots.report("One round of snapshots", 1);
-        rested.since(start)
-                .report(
-                        "A day of rest, extrapolated",
-                        Duration.ofDays(1).toSeconds()
-                                / (double) sizes.measurement().toSeconds());
-        // Ingest spreads its periodic snapshots over time, so any period of rest has its share of them.
-        snapshots.report("Of that, snapshots", SNAPSHOTS_PER_DAY);
+        double seconds = (end.nanos() - start.nanos()) / 1e9;
+        double perDay = Duration.ofDays(1).toSeconds() / seconds;
+        Report.table("Idle: " + sizes.estate(), "", "In " + Report.whole(seconds) + " s", "In a day");
+        long writes = end.writes() - start.writes();
+        Report.row("Kubernetes writes", Report.whole(writes), Report.whole(writes * perDay));
+        double cpuSeconds = end.cpuSeconds() - start.cpuSeconds();
+        Report.row("Services' CPU, s", Report.tenths(cpuSeconds), Report.whole(cpuSeconds * perDay));
+        Map<String, Long> grown = growth(start.bytes(), end.bytes());
+        grown.forEach((topic, bytes) -> reportBytes("`" + topic + "`", bytes, perDay));
+        reportBytes(
+                "All of rollstream's topics",
+                grown.values().stream().mapToLong(Long::longValue).sum(),
+                perDay);
+        growth(start.kafkasOwnBytes(), end.kafkasOwnBytes())
+                .forEach((topic, bytes) -> reportBytes("Kafka's own `" + KAFKAS_OWN + topic + "`", bytes, perDay));
     }
 
-    /** A snapshot at the version of the last one would be passed over, so the versions are moved on, with no change. */
-    private static void sendSnapshots(Pipeline pipeline) throws Exception {
-        Installation installation = pipeline.installation;
-        long before = sum(installation.endsOfServersAndPods());
-        pipeline.cluster.add(pipeline.fleets.get(0).servers().get(0));
-        Thread.sleep(500);
-        pipeline.fleets.forEach(fleet -> pipeline.askForSnapshots(fleet.name()));
-        long members = 2L
-                * pipeline.fleets.stream()
-                        .mapToInt(fleet -> fleet.servers().size())
-                        .sum();
-        Checks.await(
-                "ingest to send the snapshots",
-                Duration.ofMillis(250),
-                () -> sum(installation.endsOfServersAndPods()) >= before + members);
-        Thread.sleep(500);
-        Map<TopicPartition, Long> ends = installation.endsOfServersAndPods();
-        Checks.await("the snapshots to be read", Duration.ofMillis(250), () -> installation.hasConsumed(ends));
+    /** A topic that has been compacted meanwhile may have shrunk, and is left out. */
+    private static Map<String, Long> growth(Map<String, Long> before, Map<String, Long> after) {
+        Map<String, Long> grown = new TreeMap<>(after);
+        grown.replaceAll((topic, bytes) -> bytes - before.getOrDefault(topic, 0L));
+        grown.values().removeIf(bytes -> bytes <= 0);
+        return grown;
     }
 
-    private static long sum(Map<TopicPartition, Long> ends) {
-        return ends.values().stream().mapToLong(Long::longValue).sum();
+    private static void reportBytes(String name, long bytes, double perDay) {
+        Report.row(name, Report.whole(bytes) + " bytes", Report.tenths(bytes * perDay / MB) + " MB");
     }
 }

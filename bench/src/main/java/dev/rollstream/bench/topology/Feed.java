@@ -175,16 +175,16 @@ final class Feed implements AutoCloseable {
     }
 
     private void snapshot(RolloutKey key, ObjectKind kind, List<ObjectVersion> members) {
-        var snapshot = new SnapshotRef(++version, Instant.now(), members.size());
+        var snapshot = new SnapshotRef(++version, Instant.now(), members.size(), null);
         members.forEach(member -> send(key, kind, member, snapshot));
-        send(key, null, new Observation(Instant.now(), kind, null, snapshot, false, List.of()));
+        send(key, null, new Observation(Instant.now(), kind, null, snapshot, false, List.of(), false));
     }
 
     private void send(RolloutKey key, ObjectKind kind, ObjectVersion object, @Nullable SnapshotRef snapshot) {
         if (changes++ % EVENTS_PER_HEARTBEAT == 0) {
             heartbeat();
         }
-        send(key, null, new Observation(Instant.now(), kind, object, snapshot, false, List.of()));
+        send(key, null, new Observation(Instant.now(), kind, object, snapshot, false, List.of(), false));
     }
 
     /** Dated ahead, which counts as now, so that the view stays fresh and everything is decided, however long the wait. */
@@ -195,7 +195,7 @@ final class Feed implements AutoCloseable {
                 send(
                         RolloutKey.heartbeat("default", partition),
                         partition,
-                        new Observation(ahead, kind, null, null, true, List.of()));
+                        new Observation(ahead, kind, null, null, true, List.of(), false));
             }
         }
     }

@@ -3,7 +3,10 @@ package dev.rollstream.core.ledger;
 import dev.rollstream.core.rollout.Fact;
 import dev.rollstream.core.rollout.FactKind;
 import dev.rollstream.core.rollout.Input;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +58,35 @@ public final class Ledger {
             changes.accept(new Input.Synced(report.at(), report.kind(), true));
         }
         return sync.completed();
+    }
+
+    /**
+     * Checks the entries against a digest. One that agrees writes nothing, unless there are deletions to forget.
+     *
+     * @return empty when they differ, and only the members can tell how
+     */
+    public Optional<SnapshotProgress> check(SnapshotProgress sync, ObjectReport report) {
+        ObjectReport.Snapshot snapshot = Objects.requireNonNull(report.snapshot());
+        Digest[] found = {Digest.EMPTY};
+        List<String> deletions = new ArrayList<>();
+        entries.forEach((id, entry) -> {
+            if (entry.fact() != null) {
+                found[0] = found[0].with(entry.name(), entry.version());
+            } else if (entry.version() <= snapshot.version()) {
+                deletions.add(id);
+            }
+        });
+        if (sync.whole() == SnapshotProgress.NONE.whole() || !found[0].equals(snapshot.digest())) {
+            // A digest of nothing is a whole snapshot already.
+            return snapshot.count() == 0 ? Optional.of(admit(sync, report)) : Optional.empty();
+        }
+        if (deletions.isEmpty() || !sync.counts(snapshot)) {
+            return Optional.of(sync);
+        }
+        deletions.forEach(entries::remove);
+        return Optional.of(sync.seeing(snapshot.version(), report.at())
+                .counting(snapshot, 0)
+                .completed());
     }
 
     /**

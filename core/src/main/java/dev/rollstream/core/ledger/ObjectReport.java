@@ -14,6 +14,18 @@ public record ObjectReport(
     public record Item(
             String uid, String name, long version, @Nullable Fact fact) {}
 
-    /** The version is the snapshot's id too: two snapshots at one version have the same members. */
-    public record Snapshot(long version, long listedAt, int count) {}
+    /**
+     * The version is the snapshot's id too: two snapshots at one version have the same members.
+     *
+     * @param digest set when it stands in for the members
+     */
+    public record Snapshot(
+            long version,
+            long listedAt,
+            int count,
+            @Nullable Digest digest) {
+        public Snapshot(long version, long listedAt, int count) {
+            this(version, listedAt, count, null);
+        }
+    }
 }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
@@ -31,6 +32,45 @@ class LedgerTest {
 
         assertThat(stages()).isEqualTo(Map.of("a", ServerStage.ALLOCATED));
         assertThat(changes).hasSize(1);
+    }
+
+    @Test
+    void aDigestAgreesOnlyWithTheSameObjectsAtTheSameVersions() {
+        Digest both = Digest.EMPTY.with("b", 4).with("a", 2);
+        admit(change("a", 2, ServerStage.READY), change("b", 4, ServerStage.READY));
+        assertThat(check(9, both)).as("before any snapshot").isEmpty();
+        var snapshot = new ObjectReport.Snapshot(5, 0, 2);
+        admit(member(snapshot, "a", 2), member(snapshot, "b", 4));
+
+        assertThat(check(9, both)).contains(sync);
+        assertThat(check(9, Digest.EMPTY.with("a", 2))).isEmpty();
+        assertThat(check(9, both.with("c", 6))).isEmpty();
+        assertThat(check(9, Digest.EMPTY.with("a", 3).with("b", 3))).isEmpty();
+        assertThat(check(9, Digest.EMPTY.with("a", 4).with("b", 2))).isEmpty();
+    }
+
+    @Test
+    void aDigestThatAgreesDoesTheWorkOfTheDeletionsBeforeIt() {
+        admit(member(new ObjectReport.Snapshot(5, 0, 1), "a", 2), change("b", 7, null), change("c", 10, null));
+
+        sync = check(9, Digest.EMPTY.with("a", 2)).orElseThrow();
+        admit(change("b", 6, ServerStage.READY));
+
+        assertThat(shelf.entries).containsOnlyKeys("a", "c");
+    }
+
+    @Test
+    void aDigestOfNothingNeedsNoSnapshot() {
+        admit(member(new ObjectReport.Snapshot(5, 0, 1), "a", 2));
+
+        assertThat(check(9, Digest.EMPTY)).isPresent();
+
+        assertThat(shelf.entries).isEmpty();
+    }
+
+    private Optional<SnapshotProgress> check(long version, Digest digest) {
+        return new Ledger(shelf, changes::add)
+                .check(sync, marker(new ObjectReport.Snapshot(version, 0, digest.count(), digest)));
     }
 
     @Test

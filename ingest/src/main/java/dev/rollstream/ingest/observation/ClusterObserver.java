@@ -9,8 +9,10 @@ import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.Topic;
 import dev.rollstream.schemas.avro.ObjectKind;
 import dev.rollstream.schemas.avro.PrePullSurvey;
+import dev.rollstream.schemas.avro.Pulse;
 import dev.rollstream.schemas.avro.SignalState;
 import java.time.Instant;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
@@ -19,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 
 /**
  * Turns what the watches deliver into the records to publish. It is not thread-safe.
@@ -29,11 +32,16 @@ import java.util.Set;
  * whoever has read it has read everything that was seen before it.
  */
 public final class ClusterObserver {
+    private static final Set<ObjectKind> VOUCHED_FOR_BY_ONE =
+            Set.of(ObjectKind.ROLLOUT, ObjectKind.SET, ObjectKind.SERVER, ObjectKind.POD);
+
     private final WatchedRollouts scope;
     private final SendQueue queue;
     private final Nodes nodes;
     private final Enricher enricher;
     private final HeartbeatSchedule schedule = new HeartbeatSchedule();
+    private final DigestSchedule digests = new DigestSchedule();
+    private final QuietPartitions quiet = new QuietPartitions();
     private final Map<ObjectKind, Inventory> inventories = new EnumMap<>(ObjectKind.class);
     private final Inventory nodeRollouts;
     private final GroupQueue groups = new GroupQueue();
@@ -47,7 +55,7 @@ public final class ClusterObserver {
     /** Past {@code capacity} unsent changes, they are dropped for snapshots. */
     public ClusterObserver(WatchedRollouts scope, int capacity) {
         this.scope = scope;
-        this.queue = new SendQueue(capacity);
+        this.queue = new SendQueue(capacity, quiet::eventQueued);
         this.nodes = new Nodes(queue);
         this.enricher = new Enricher(nodes);
         this.natives = new NativeFleets(scope, queue);
@@ -177,7 +185,8 @@ public final class ClusterObserver {
         if (!sameKey || !sameState) {
             after.ifPresent(entry -> queue.change(entry.key(), kind, Inventory.present(object), at));
         }
-        after.ifPresent(entry -> add(inventory, entry, known));
+        after.map(entry -> sameKey && sameState ? entry.silentlyAfter(before.orElseThrow()) : entry)
+                .ifPresent(entry -> add(inventory, entry, known));
         before.ifPresent(nodes::podWent);
         before.ifPresent(entry -> allocations.changed(entry, object));
     }
@@ -214,6 +223,7 @@ public final class ClusterObserver {
      */
     public void sessionBegan(int partitions, Collection<RolloutKey> published) {
         this.partitions = partitions;
+        quiet.startOver(partitions);
         queue.drop();
         groups.doubtAll();
         knownKeys().forEach(queue::oweAll);
@@ -243,22 +253,61 @@ public final class ClusterObserver {
     /** Call it at least every 2 s, with the kinds whose watches are all connected. */
     public void tick(Instant now, Set<ObjectKind> healthy) {
         schedule.tick(now, healthy);
-        schedule.takeSnapshots(now, this::knownKeys).forEach(queue::oweAll);
+        sendDigests(digests.takeDue(now, this::knownKeys), now);
+    }
+
+    /** Has the orchestrator check what it holds of these rollouts. It asks for the snapshots of those that differ. */
+    public void sendDigests(List<RolloutKey> keys, Instant now) {
+        // Kind by kind, since records for one topic can share a batch.
+        for (ObjectKind kind : Topic.OBSERVED) {
+            keys.stream()
+                    .filter(key -> partitions > 0 && SendQueue.kindsOf(key).contains(kind))
+                    .forEach(key -> sendDigest(key, kind, now));
+        }
+    }
+
+    private void sendDigest(RolloutKey key, ObjectKind kind, Instant now) {
+        // Nodes that are not Ready are few, and have another version in each snapshot.
+        snapshot(key, kind, Inventory::asSent)
+                .filter(asSent -> kind != ObjectKind.NODE || asSent.members().isEmpty())
+                .filter(asSent -> !digests.needsSnapshots(key.partition(partitions), now))
+                .ifPresentOrElse(asSent -> queue.digest(key, kind, asSent, now), () -> queue.owe(key, kind));
+    }
+
+    /** One of this cluster's pulses. */
+    public void heard(Pulse pulse, Instant now) {
+        if (pulse.getPartition() >= 0 && pulse.getPartition() < partitions) {
+            quiet.hear(pulse);
+            digests.hear(pulse, now);
+        }
     }
 
     /** The next record to send. Take only what Kafka has room for. */
     public Optional<Outgoing> take(Instant now) {
-        queue.repay(this::snapshot, now);
-        schedule.takeHeartbeats(this::upToDate).forEach((kind, at) -> {
+        queue.repay((key, kind) -> snapshot(key, kind, Inventory::snapshot), now);
+        Map<ObjectKind, Instant> due = schedule.takeHeartbeats(this::upToDate);
+        if (!due.isEmpty()) {
+            queueHeartbeats(due, now);
+        }
+        return groups.take().or(signals::take).or(queue::take);
+    }
+
+    private void queueHeartbeats(Map<ObjectKind, Instant> due, Instant now) {
+        BitSet oneForAll = quiet.at(now);
+        if (!due.keySet().containsAll(VOUCHED_FOR_BY_ONE)) {
+            oneForAll.clear();
+        }
+        due.forEach((kind, at) -> {
             boolean withFleets = kind == ObjectKind.ROLLOUT && fleetsWatched && !natives.awaitsList(leftOut);
             for (int partition = 0; partition < partitions; partition++) {
                 RolloutKey key = withFleets
                         ? RolloutKey.heartbeatWithFleets(scope.cluster(), partition)
                         : RolloutKey.heartbeat(scope.cluster(), partition);
-                queue.heartbeat(key, partition, kind, at, leftOut);
+                if (kind == ObjectKind.ROLLOUT || !oneForAll.get(partition)) {
+                    queue.heartbeat(key, partition, kind, at, leftOut, oneForAll.get(partition));
+                }
             }
         });
-        return groups.take().or(signals::take).or(queue::take);
     }
 
     public int queued() {
@@ -283,15 +332,16 @@ public final class ClusterObserver {
         nodes.podCame(entry);
     }
 
-    private Optional<Snapshot> snapshot(RolloutKey key, ObjectKind kind) {
+    private Optional<Snapshot> snapshot(
+            RolloutKey key, ObjectKind kind, BiFunction<Inventory, RolloutKey, Optional<Snapshot>> read) {
         if (key.isNodes()) {
-            return nodeRollouts.snapshot(key);
+            return read.apply(nodeRollouts, key);
         }
         if (key.isNativeFleet()) {
-            return natives.snapshot(key, kind);
+            return natives.snapshot(key, kind, read);
         }
         if (kind != ObjectKind.NODE) {
-            return inventory(kind).snapshot(key);
+            return read.apply(inventory(kind), key);
         }
         return inventory(ObjectKind.POD).listed(key) ? nodes.snapshot(key) : Optional.empty();
     }

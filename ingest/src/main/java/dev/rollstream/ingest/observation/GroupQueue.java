@@ -80,6 +80,8 @@ final class GroupQueue {
         sent.put(poll.key(), poll);
         var group = new ObjectVersion(poll.name(), poll.name(), poll.version(), poll.state());
         return Optional.of(new Outgoing(
-                poll.key(), new Observation(poll.began(), ObjectKind.GROUP, group, null, false, List.of()), null));
+                poll.key(),
+                new Observation(poll.began(), ObjectKind.GROUP, group, null, false, List.of(), false),
+                null));
     }
 }

@@ -13,8 +13,21 @@ import java.util.Set;
 
 /** The objects of one namespaced kind, by rollout, and how far each of its watches has come. */
 final class Inventory {
-    /** An object, and the rollout that it belongs to. */
-    record Entry(RolloutKey key, Seen<Reduced> object) {}
+    /**
+     * An object, and the rollout that it belongs to.
+     *
+     * @param sentVersion the last that readers were sent. A version that changes nothing for them is not.
+     */
+    record Entry(RolloutKey key, Seen<Reduced> object, long sentVersion) {
+        Entry(RolloutKey key, Seen<Reduced> object) {
+            this(key, object, object.version());
+        }
+
+        /** For a version that is not sent. */
+        Entry silentlyAfter(Entry before) {
+            return new Entry(key, object, before.sentVersion);
+        }
+    }
 
     private final String rolloutKind;
     private final ObjectKind kind;
@@ -90,14 +103,22 @@ final class Inventory {
         return positions.containsKey(scope.watchOf(key.namespace()));
     }
 
-    /** Empty until the key's namespace has been listed. */
+    /** To be sent. Empty until the key's namespace has been listed. */
     Optional<Snapshot> snapshot(RolloutKey key) {
+        List.copyOf(byKey.getOrDefault(key, Map.of()).values()).stream()
+                .filter(entry -> entry.sentVersion() != entry.object().version())
+                .forEach(entry -> add(new Entry(key, entry.object())));
+        return asSent(key);
+    }
+
+    /** What a reader that has missed nothing holds. */
+    Optional<Snapshot> asSent(RolloutKey key) {
         return Optional.ofNullable(positions.get(scope.watchOf(key.namespace())))
                 .map(position -> new Snapshot(
                         position.version(),
                         position.listedAt(),
                         byKey.getOrDefault(key, Map.of()).values().stream()
-                                .map(entry -> present(entry.object()))
+                                .map(entry -> present(entry.object().at(entry.sentVersion())))
                                 .toList()));
     }
 

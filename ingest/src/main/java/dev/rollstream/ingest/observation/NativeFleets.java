@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 
 /**
@@ -73,12 +74,13 @@ final class NativeFleets {
             before.ifPresent(entry -> publish(kind, entry.key(), Inventory.gone(object), at));
         }
         after.ifPresent(entry -> {
-            add(kind, entry);
+            Optional<Entry> unchanged = before.filter(
+                    was -> was.object().state().equals(entry.object().state()));
+            add(kind, unchanged.map(entry::silentlyAfter).orElse(entry));
             if (kind == ObjectKind.ROLLOUT && before.isEmpty()) {
                 queue.oweAll(entry.key());
             }
-            if (before.filter(was -> was.object().state().equals(entry.object().state()))
-                    .isEmpty()) {
+            if (unchanged.isEmpty()) {
                 publish(kind, entry.key(), Inventory.present(entry.object()), at);
             }
         });
@@ -111,14 +113,13 @@ final class NativeFleets {
     }
 
     /** A Fleet that is gone has no members, and no Fleet has any of a kind that is not kept here. */
-    Optional<Snapshot> snapshot(RolloutKey key, ObjectKind kind) {
+    Optional<Snapshot> snapshot(
+            RolloutKey key, ObjectKind kind, BiFunction<Inventory, RolloutKey, Optional<Snapshot>> read) {
         if (kind == ObjectKind.POD && !servers.listed(key)) {
             return Optional.empty();
         }
         boolean hasMembers = inventories.containsKey(kind) && keys().contains(key);
-        return inventories
-                .getOrDefault(kind, fleets)
-                .snapshot(key)
+        return read.apply(inventories.getOrDefault(kind, fleets), key)
                 .map(whole -> hasMembers ? whole : new Snapshot(whole.version(), whole.listedAt(), List.of()));
     }
 

@@ -1,5 +1,6 @@
 package dev.rollstream.ingest.observation;
 
+import dev.rollstream.core.ledger.Digest;
 import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.Topic;
 import dev.rollstream.schemas.avro.ObjectKind;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 
 /**
  * What waits to be sent, in order: at most {@code capacity} changes, and one key's snapshots. Any other snapshot is
@@ -25,11 +27,14 @@ final class SendQueue {
     private final int capacity;
     private final Deque<Outgoing> queue = new ArrayDeque<>();
     private final Map<RolloutKey, Set<ObjectKind>> owed = new LinkedHashMap<>();
+    private final Consumer<RolloutKey> eventQueued;
     private int queuedOfSnapshots;
     private long dropped;
     private long snapshots;
 
-    SendQueue(int capacity) {
+    /** {@code eventQueued} is told of each change and snapshot. */
+    SendQueue(int capacity, Consumer<RolloutKey> eventQueued) {
+        this.eventQueued = eventQueued;
         this.capacity = capacity;
     }
 
@@ -37,12 +42,33 @@ final class SendQueue {
         if (queue.size() - queuedOfSnapshots >= capacity) {
             drop();
         }
-        queue.add(new Outgoing(key, new Observation(at, kind, object, null, false, List.of()), null));
+        eventQueued.accept(key);
+        queue.add(new Outgoing(key, new Observation(at, kind, object, null, false, List.of(), false), null));
     }
 
-    void heartbeat(RolloutKey key, int partition, ObjectKind kind, Instant at, Set<String> exceptNamespaces) {
+    void heartbeat(
+            RolloutKey key,
+            int partition,
+            ObjectKind kind,
+            Instant at,
+            Set<String> exceptNamespaces,
+            boolean allKinds) {
         queue.add(new Outgoing(
-                key, new Observation(at, kind, null, null, true, List.copyOf(exceptNamespaces)), partition));
+                key, new Observation(at, kind, null, null, true, List.copyOf(exceptNamespaces), allKinds), partition));
+    }
+
+    /** None is needed where the snapshot itself is owed. */
+    void digest(RolloutKey key, ObjectKind kind, Snapshot snapshot, Instant at) {
+        if (owed.getOrDefault(key, Set.of()).contains(kind)) {
+            return;
+        }
+        Digest digest = Digest.EMPTY;
+        for (ObjectVersion member : snapshot.members()) {
+            digest = digest.with(member.getName(), member.getVersion());
+        }
+        var ref = new SnapshotRef(snapshot.version(), snapshot.listedAt(), digest.count(), digest.sum());
+        queue.add(new Outgoing(key, new Observation(at, kind, null, ref, false, List.of(), false), null));
+        queuedOfSnapshots++;
     }
 
     /** Empties the queue, and owes snapshots to every rollout that had something in it. */
@@ -61,9 +87,13 @@ final class SendQueue {
         owedTo(key).add(kind);
     }
 
-    /** A NodeRollout has no objects but itself: all else about it is in its group's state. */
     void oweAll(RolloutKey key) {
-        owedTo(key).addAll(key.isNodes() ? Set.of(ObjectKind.ROLLOUT) : Topic.OBSERVED);
+        owedTo(key).addAll(kindsOf(key));
+    }
+
+    /** A NodeRollout has no objects but itself: all else about it is in its group's state. */
+    static List<ObjectKind> kindsOf(RolloutKey key) {
+        return key.isNodes() ? List.of(ObjectKind.ROLLOUT) : Topic.OBSERVED;
     }
 
     boolean owes(ObjectKind kind, Set<String> butInNamespaces) {
@@ -111,13 +141,14 @@ final class SendQueue {
 
     private void enqueue(RolloutKey key, ObjectKind kind, Snapshot snapshot, Instant at) {
         var ref = new SnapshotRef(
-                snapshot.version(), snapshot.listedAt(), snapshot.members().size());
+                snapshot.version(), snapshot.listedAt(), snapshot.members().size(), null);
         for (ObjectVersion member : snapshot.members()) {
-            queue.add(new Outgoing(key, new Observation(at, kind, member, ref, false, List.of()), null));
+            queue.add(new Outgoing(key, new Observation(at, kind, member, ref, false, List.of(), false), null));
         }
-        queue.add(new Outgoing(key, new Observation(at, kind, null, ref, false, List.of()), null));
+        queue.add(new Outgoing(key, new Observation(at, kind, null, ref, false, List.of(), false), null));
         queuedOfSnapshots += snapshot.members().size() + 1;
         snapshots++;
+        eventQueued.accept(key);
     }
 
     private Set<ObjectKind> owedTo(RolloutKey key) {

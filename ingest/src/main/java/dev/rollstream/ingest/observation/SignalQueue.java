@@ -44,7 +44,8 @@ final class SignalQueue {
             queue.remove();
         }
         var signal = new ObjectVersion(id, id, at.toEpochMilli(), state);
-        queue.add(new Outgoing(key, new Observation(at, ObjectKind.SIGNAL, signal, null, false, List.of()), null));
+        queue.add(
+                new Outgoing(key, new Observation(at, ObjectKind.SIGNAL, signal, null, false, List.of(), false), null));
     }
 
     int size() {

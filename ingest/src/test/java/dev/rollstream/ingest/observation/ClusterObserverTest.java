@@ -11,11 +11,14 @@ import static dev.rollstream.schemas.avro.ServerPhase.ALLOCATED;
 import static dev.rollstream.schemas.avro.ServerPhase.READY;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollstream.core.ledger.Digest;
 import dev.rollstream.ingest.signal.FleetServers;
 import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.Topic;
+import dev.rollstream.schemas.avro.ObjectKind;
 import dev.rollstream.schemas.avro.ObjectVersion;
 import dev.rollstream.schemas.avro.Observation;
+import dev.rollstream.schemas.avro.Pulse;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -165,20 +168,85 @@ class ClusterObserverTest {
     }
 
     @Test
-    void everyKeyIsSnapshottedOnceInHalfAnHourAndNotAllAtOnce() {
+    void everyKeyHasOneDigestIn29MinutesAndNotAllAtOnce() {
         var servers = IntStream.range(0, 20).mapToObj(n -> server("s" + n, "fleet" + n, 11, READY));
         observer.listed(SERVER, "", 20, NOW, servers.toList());
         sent();
 
-        List<String> markers = new ArrayList<>();
-        for (int second = 0; second <= 1800; second += 2) {
+        List<String> digests = new ArrayList<>();
+        for (int second = 0; second <= 29 * 60; second += 2) {
             observer.tick(NOW.plusSeconds(second), Set.of());
             List<String> due =
-                    sent().stream().filter(it -> it.contains("ROLLOUT")).toList();
-            assertThat(due).hasSizeLessThan(3);
-            markers.addAll(due);
+                    sent().stream().filter(it -> it.contains("SERVER")).toList();
+            assertThat(due).hasSizeLessThan(5);
+            digests.addAll(due);
         }
-        assertThat(markers).hasSize(21).doesNotHaveDuplicates();
+
+        assertThat(digests).hasSize(21).doesNotHaveDuplicates().allMatch(it -> it.endsWith("digest"));
+    }
+
+    @Test
+    void aDigestHasTheVersionsThatWereLastSent() {
+        observer.changed(SERVER, server("s", "game", 11, READY), NOW);
+        assertThat(digestOfServers()).isEqualTo(Digest.EMPTY.with("s", 3).sum());
+
+        observer.resend(key("game"));
+        sent();
+        assertThat(digestOfServers()).isEqualTo(Digest.EMPTY.with("s", 11).sum());
+    }
+
+    @Test
+    void anEarlierOrchestratorGetsSnapshotsAndSoDoesItsSuccessorOnce() {
+        observer.heard(pulse(key("game").partition(2), Instant.EPOCH), NOW);
+
+        observer.sendDigests(List.of(key("game")), NOW.plusSeconds(29 * 60));
+        assertThat(sent()).contains("game SERVER s@3 of 1 at 10").noneMatch(it -> it.endsWith("digest"));
+
+        observer.sendDigests(List.of(key("game")), NOW.plusSeconds(58 * 60));
+        assertThat(sent()).hasSize(5).allMatch(it -> it.endsWith("digest"));
+    }
+
+    @Test
+    void aPartitionHasOneHeartbeatForAllKindsOnceAllItsEventsHaveBeenRead() {
+        Set<ObjectKind> all = Set.copyOf(Topic.OBSERVED);
+        int games = key("game").partition(2);
+        assertThat(heartbeatsAt(0, all, -2)).hasSize(10);
+        assertThat(heartbeatsAt(20, all, 0)).as("with a backlog").hasSize(10);
+        assertThat(heartbeatsAt(22, all, 20)).containsExactly("0 ROLLOUT for all", "1 ROLLOUT for all");
+
+        assertThat(heartbeatsAt(24, Set.of(ObjectKind.ROLLOUT, SERVER, POD), 22))
+                .as("with a broken watch")
+                .hasSize(6)
+                .allMatch(it -> it.endsWith("heartbeat"));
+        assertThat(heartbeatsAt(40, all, 22)).as("with no more pulses").hasSize(10);
+
+        observer.changed(SERVER, server("s", "game", 11, ALLOCATED), NOW.plusSeconds(41));
+        assertThat(heartbeatsAt(42, all, 40))
+                .containsSubsequence("game SERVER s@11", games + " SERVER heartbeat")
+                .contains((1 - games) + " ROLLOUT for all")
+                .hasSize(7);
+    }
+
+    private List<String> heartbeatsAt(int second, Set<ObjectKind> healthy, int heardUpTo) {
+        Instant now = NOW.plusSeconds(second);
+        IntStream.range(0, 2).forEach(partition -> observer.heard(pulse(partition, NOW.plusSeconds(heardUpTo)), now));
+        observer.tick(now, healthy);
+        return sent(now).stream().filter(it -> !it.endsWith("digest")).toList();
+    }
+
+    private static Pulse pulse(int partition, Instant heardUpTo) {
+        return new Pulse(NOW, partition, List.of(), List.of(), heardUpTo);
+    }
+
+    private long digestOfServers() {
+        observer.sendDigests(List.of(key("game")), NOW);
+        return taken(NOW).stream()
+                .filter(record -> record.value().getKind() == SERVER)
+                .findFirst()
+                .orElseThrow()
+                .value()
+                .getSnapshot()
+                .getDigest();
     }
 
     @Test
@@ -244,16 +312,27 @@ class ClusterObserverTest {
     }
 
     private List<String> sent() {
-        return Stream.generate(() -> observer.take(NOW))
+        return sent(NOW);
+    }
+
+    private List<Outgoing> taken(Instant now) {
+        return Stream.generate(() -> observer.take(now))
                 .takeWhile(Optional::isPresent)
                 .map(Optional::orElseThrow)
+                .toList();
+    }
+
+    private List<String> sent(Instant now) {
+        return taken(now).stream()
                 .map(record -> record.key().name() + " " + record.value().getKind() + " " + describe(record.value()))
                 .toList();
     }
 
     private static String describe(Observation value) {
         if (value.getHeartbeat()) {
-            return "heartbeat";
+            return value.getAllKinds() ? "for all" : "heartbeat";
+        } else if (value.getSnapshot() != null && value.getSnapshot().getDigest() != null) {
+            return "digest";
         }
         List<String> parts = new ArrayList<>();
         ObjectVersion object = value.getObject();

@@ -11,6 +11,7 @@ import dev.rollstream.schemas.Topic;
 import dev.rollstream.schemas.avro.ObjectKind;
 import dev.rollstream.schemas.avro.ObjectState;
 import dev.rollstream.schemas.avro.ServerPhase;
+import dev.rollstream.schemas.avro.SnapshotRef;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -163,7 +164,10 @@ class ConvergenceTest {
                     return;
                 }
                 ObjectKind kind = record.value().getKind();
-                if (!record.value().getHeartbeat()) {
+                SnapshotRef snapshot = record.value().getSnapshot();
+                if (snapshot != null && snapshot.getDigest() != null && snapshot.getCount() > 0) {
+                    assertThat(reader(record.key(), kind).digest()).isEqualTo(snapshot.getDigest());
+                } else if (!record.value().getHeartbeat()) {
                     published.add(record.key());
                     reader(record.key(), kind).read(record.value());
                 } else if (kind != NODE && record.value().getAt().isAfter(lastWrite.getOrDefault(kind, now))) {

@@ -15,7 +15,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class EnricherTest {
-    private final Nodes nodes = new Nodes(new SendQueue(10));
+    private final Nodes nodes = new Nodes(new SendQueue(10, key -> {}));
     private final Enricher enricher = new Enricher(nodes);
 
     private static Seen<Reduced> seen(Reduced state) {

@@ -2,6 +2,7 @@ package dev.rollstream.ingest.observation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollstream.core.ledger.Digest;
 import dev.rollstream.schemas.avro.ObjectState;
 import dev.rollstream.schemas.avro.ObjectVersion;
 import dev.rollstream.schemas.avro.Observation;
@@ -48,6 +49,14 @@ final class Reader {
         return objects.values().stream()
                 .filter(object -> object.getState() != null)
                 .collect(Collectors.toMap(ObjectVersion::getUid, ObjectVersion::getState));
+    }
+
+    long digest() {
+        Digest digest = Digest.EMPTY;
+        for (ObjectVersion object : objects.values()) {
+            digest = object.getState() == null ? digest : digest.with(object.getName(), object.getVersion());
+        }
+        return digest.sum();
     }
 
     private void keepIfNewer(ObjectVersion object, long trueAt) {

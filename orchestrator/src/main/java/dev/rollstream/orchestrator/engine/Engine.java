@@ -97,6 +97,14 @@ public final class Engine {
             }
             rollout = remember(new Rollout(key, outputs, machine));
             schedule(rollout, now);
+            storage.save(key, rollout::toStored);
+        }
+        if (report.snapshot() != null && report.snapshot().digest() != null) {
+            if (rollout.check(storage.entries(key, report.kind()), report, now)) {
+                schedule(rollout, Math.min(rollout.wakeAt(), now));
+                storage.save(key, rollout::toStored);
+            }
+            return;
         }
         // A poll that shows no change still ends a stale spell.
         boolean revives = report.kind() == FactKind.GROUP && !machine.summary().fresh() && !rollout.hasFailed();
@@ -126,7 +134,8 @@ public final class Engine {
     /** Makes the decisions that are due. */
     public void tick(long now) {
         if (now >= nextPulseAt) {
-            nextPulseAt = now + PULSE_INTERVAL_MILLIS;
+            // By the clock, so that the pulses of all partitions share a transaction.
+            nextPulseAt = now - now % PULSE_INTERVAL_MILLIS + PULSE_INTERVAL_MILLIS;
             Map<String, List<RolloutKey>> failedFleets = rollouts.values().stream()
                     .filter(rollout -> rollout.hasFailed() && rollout.key().isFleet())
                     .map(Rollout::key)
@@ -136,7 +145,8 @@ public final class Engine {
                     outputs.pulse(
                             cluster,
                             heartbeatsOf(cluster).staleNamespaces(now),
-                            failedFleets.getOrDefault(cluster, List.of()));
+                            failedFleets.getOrDefault(cluster, List.of()),
+                            heartbeatsOf(cluster).seenUpTo());
                 }
             }
             leaders.followers().forEach(follower -> pollLeaders(follower, now));
@@ -178,7 +188,9 @@ public final class Engine {
         if (key.vouchesForFleets()) {
             heartbeatsOf(cluster).hearOfFleets(at, now);
         }
-        heartbeatsOf(cluster).hear(kind, at, heartbeat.getExceptNamespaces(), now);
+        for (FactKind heard : heartbeat.getAllKinds() ? FactKind.ESSENTIAL : List.of(kind)) {
+            heartbeatsOf(cluster).hear(heard, at, heartbeat.getExceptNamespaces(), now);
+        }
         if (!freshness.getOrDefault(cluster, false)) {
             reviewFreshness(cluster, now);
         }

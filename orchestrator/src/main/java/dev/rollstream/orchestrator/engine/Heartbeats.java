@@ -56,6 +56,10 @@ final class Heartbeats {
     }
 
     /** 0 until every topic has been heard. */
+    long seenUpTo() {
+        return oldest(latest);
+    }
+
     long seenUpTo(String namespace) {
         return oldest(latestIn.getOrDefault(namespace, latest));
     }

@@ -51,13 +51,14 @@ final class LeaderPoll {
         return inquiry;
     }
 
-    /** Sends the questions that are due. */
+    /** Sends the questions that are due: one in each interval of the clock, which the engine's ticks follow too. */
     void ask(long now) {
         Map<RolloutKey, RolloutKey> awaited = awaited(now);
         askedAt.keySet().retainAll(awaited.keySet());
         answers.keySet().retainAll(awaited.keySet());
         for (RolloutKey leader : awaited.keySet()) {
-            if (!leader.equals(follower) && now >= askedAt.getOrDefault(leader, 0L) + INTERVAL_MILLIS) {
+            if (!leader.equals(follower)
+                    && now / INTERVAL_MILLIS > askedAt.getOrDefault(leader, 0L) / INTERVAL_MILLIS) {
                 askedAt.put(leader, now);
                 outputs.event(leader, LeaderMessages.question(follower, inquiry.images(), now));
             }

@@ -21,8 +21,11 @@ public interface Outputs {
     /** A question or an answer for another rollout, which may be in any partition. It is read as that one's event. */
     void event(RolloutKey key, Observation event);
 
-    /** Tells the cluster's actuators that this partition is being decided for, but for these namespaces and fleets. */
-    void pulse(String cluster, Set<String> staleNamespaces, List<RolloutKey> failedFleets);
+    /**
+     * Tells the cluster's actuators that this partition is being decided for, but for these namespaces and fleets, and
+     * tells its ingest how far the heartbeats have been read.
+     */
+    void pulse(String cluster, Set<String> staleNamespaces, List<RolloutKey> failedFleets, long heardUpTo);
 
     /** Deciding failed for one rollout. It will be tried again, and the others go on. */
     void failure(RolloutKey key, RuntimeException cause);

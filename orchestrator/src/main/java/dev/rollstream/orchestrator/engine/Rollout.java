@@ -13,6 +13,7 @@ import dev.rollstream.core.rollout.Input;
 import dev.rollstream.core.rollout.OverdueMatches;
 import dev.rollstream.core.rollout.Resource;
 import dev.rollstream.core.rollout.Times;
+import dev.rollstream.orchestrator.wire.Commands;
 import dev.rollstream.orchestrator.wire.Facts;
 import dev.rollstream.orchestrator.wire.Inputs;
 import dev.rollstream.schemas.RegistryException;
@@ -58,6 +59,7 @@ final class Rollout {
     private long checkpointSequence;
     private long checkpointAt;
     private int checkpointVersion;
+    private long differingDigestAt = -1;
     private @Nullable Failure failure;
     private @Nullable Announced announced;
 
@@ -160,6 +162,32 @@ final class Rollout {
                         report.kind(), ledger.admit(syncs.getOrDefault(report.kind(), SnapshotProgress.NONE), report)),
                 now);
         return nextSequence != before || hasFailed() != hadFailed;
+    }
+
+    /**
+     * Checks the objects of one kind against a digest, and asks for snapshots if they differ. That is no decision, so it
+     * is not journaled: what the snapshots reveal is.
+     *
+     * @return whether anything that is stored has changed
+     */
+    boolean check(EntryStore entries, ObjectReport digest, long now) {
+        SnapshotProgress before = syncs.getOrDefault(digest.kind(), SnapshotProgress.NONE);
+        Failure failedBefore = failure;
+        Ledger ledger = new Ledger(entries, input -> fold(input, now));
+        attempt(
+                () -> ledger.check(before, digest)
+                        .ifPresentOrElse(after -> syncs.put(digest.kind(), after), () -> askForSnapshots(digest, now)),
+                now);
+        return !before.equals(syncs.getOrDefault(digest.kind(), SnapshotProgress.NONE))
+                || !Objects.equals(failure, failedBefore);
+    }
+
+    /** Once for all kinds, whose digests have one time. An ingest that misses the request has begun a session, with snapshots. */
+    private void askForSnapshots(ObjectReport digest, long now) {
+        if (digest.at() != differingDigestAt) {
+            differingDigestAt = digest.at();
+            outputs.command(key, Commands.snapshotsAfter(digest, now));
+        }
     }
 
     void hear(CommandResult result, long now) {

@@ -34,6 +34,7 @@ final class TopicOutputs implements Outputs {
     private final DecisionMeters meters;
     private final StateCopies copies;
     private final Map<RolloutKey, Phase> phases = new HashMap<>();
+    private final PulsePartitions pulses;
     private boolean warnedOfAcl;
 
     TopicOutputs(ProcessorContext<String, byte[]> context, Wiring wiring, MeterRegistry meters) {
@@ -41,6 +42,7 @@ final class TopicOutputs implements Outputs {
         this.wiring = wiring;
         this.meters = new DecisionMeters(meters);
         this.copies = new StateCopies(wiring.statesToCopy(context.taskId().partition()));
+        this.pulses = new PulsePartitions(context.taskId().partition(), context.currentSystemTimeMs());
     }
 
     @Override
@@ -58,6 +60,7 @@ final class TopicOutputs implements Outputs {
     @Override
     public void command(RolloutKey key, Command command) {
         meters.issued(key, command);
+        pulses.commandSent(key.cluster(), context.currentSystemTimeMs());
         send(Topic.COMMANDS, key.toString(), new CommandMessage(command, null));
         // Every moment from an event to its command costs Ready servers. A status goes out with its state.
         if (command.getAction().getWriteStatus() == null) {
@@ -90,15 +93,20 @@ final class TopicOutputs implements Outputs {
     }
 
     @Override
-    public void pulse(String cluster, Set<String> staleNamespaces, List<RolloutKey> failedFleets) {
+    public void pulse(String cluster, Set<String> staleNamespaces, List<RolloutKey> failedFleets, long heardUpTo) {
         int partition = context.taskId().partition();
         Pulse pulse = new Pulse(
                 Instant.ofEpochMilli(context.currentSystemTimeMs()),
                 partition,
                 List.copyOf(staleNamespaces),
-                failedFleets.stream().map(RolloutKey::namespacedName).toList());
+                failedFleets.stream().map(RolloutKey::namespacedName).toList(),
+                Instant.ofEpochMilli(heardUpTo));
         byte[] value = wiring.format(Topic.COMMANDS).write(new CommandMessage(null, pulse));
-        forward(RolloutTopology.PULSES, RolloutKey.heartbeat(cluster, partition).toString(), value);
+        int destination = pulses.next(cluster, context.currentSystemTimeMs());
+        forward(
+                RolloutTopology.PULSES,
+                RolloutKey.heartbeat(cluster, destination).toString(),
+                value);
     }
 
     @Override

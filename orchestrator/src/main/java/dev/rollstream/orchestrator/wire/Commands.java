@@ -3,6 +3,7 @@ package dev.rollstream.orchestrator.wire;
 import static dev.rollstream.orchestrator.wire.AvroMapper.TO_AVRO;
 
 import dev.rollstream.core.fleet.plan.FleetAction;
+import dev.rollstream.core.ledger.ObjectReport;
 import dev.rollstream.core.node.asg.GroupAction;
 import dev.rollstream.core.node.drain.HostDrain;
 import dev.rollstream.core.node.drain.NodeAction;
@@ -40,7 +41,24 @@ import org.jspecify.annotations.Nullable;
 
 /** What a decision sends out. */
 public final class Commands {
+    private static final long REQUEST_LIFETIME_MILLIS = 30_000;
+
     private Commands() {}
+
+    /** Asks ingest for a rollout's snapshots, since its objects differ from this digest. */
+    public static Command snapshotsAfter(ObjectReport digest, long now) {
+        var action = new CommandAction();
+        action.setChore(Chore.RESEND_SNAPSHOTS);
+        return new Command(
+                "digest-" + digest.at(),
+                Instant.ofEpochMilli(now),
+                Instant.ofEpochMilli(now + REQUEST_LIFETIME_MILLIS),
+                null,
+                0L,
+                0L,
+                "its objects of the kind " + digest.kind() + " differ from ingest's",
+                action);
+    }
 
     public static DecisionRecord toAvro(RolloutKey key, Decision<?> decision, long seenUpTo) {
         Published<?> published = decision.next().common().published();

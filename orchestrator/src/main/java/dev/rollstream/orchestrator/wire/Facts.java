@@ -11,6 +11,7 @@ import dev.rollstream.core.fleet.view.PrePullSurvey;
 import dev.rollstream.core.fleet.view.Server;
 import dev.rollstream.core.fleet.view.ServerSet;
 import dev.rollstream.core.fleet.view.Signal;
+import dev.rollstream.core.ledger.Digest;
 import dev.rollstream.core.ledger.ObjectReport;
 import dev.rollstream.core.node.asg.ScalingGroup;
 import dev.rollstream.core.node.run.NodeSpec;
@@ -54,7 +55,12 @@ public final class Facts {
                 snapshot == null
                         ? null
                         : new ObjectReport.Snapshot(
-                                snapshot.getVersion(), snapshot.getListedAt().toEpochMilli(), snapshot.getCount()));
+                                snapshot.getVersion(),
+                                snapshot.getListedAt().toEpochMilli(),
+                                snapshot.getCount(),
+                                object != null || snapshot.getDigest() == null
+                                        ? null
+                                        : new Digest(snapshot.getCount(), snapshot.getDigest())));
     }
 
     public static FactKind kind(ObjectKind kind) {

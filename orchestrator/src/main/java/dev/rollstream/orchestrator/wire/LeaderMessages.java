@@ -75,6 +75,6 @@ public final class LeaderMessages {
 
     private static Observation event(RolloutKey sender, ObjectState state, long now) {
         var object = new ObjectVersion(sender.toString(), sender.name(), now, state);
-        return new Observation(Instant.ofEpochMilli(now), ObjectKind.SIGNAL, object, null, false, List.of());
+        return new Observation(Instant.ofEpochMilli(now), ObjectKind.SIGNAL, object, null, false, List.of(), false);
     }
 }

@@ -43,7 +43,13 @@ class EngineLimitTest implements RolloutStore, EntryStore, Outputs {
 
     private void observe(String name) throws MalformedEventException {
         var marker = new Observation(
-                Instant.EPOCH, ObjectKind.SERVER, null, new SnapshotRef(1L, Instant.EPOCH, 0), false, List.of());
+                Instant.EPOCH,
+                ObjectKind.SERVER,
+                null,
+                new SnapshotRef(1L, Instant.EPOCH, 0, null),
+                false,
+                List.of(),
+                false);
         engine.observe(RolloutKey.fleet("c", "default", name), marker, 0);
     }
 
@@ -90,7 +96,7 @@ class EngineLimitTest implements RolloutStore, EntryStore, Outputs {
     public void event(RolloutKey key, Observation event) {}
 
     @Override
-    public void pulse(String cluster, Set<String> staleNamespaces, List<RolloutKey> failedFleets) {}
+    public void pulse(String cluster, Set<String> staleNamespaces, List<RolloutKey> failedFleets, long heardUpTo) {}
 
     @Override
     public void failure(RolloutKey key, RuntimeException cause) {}

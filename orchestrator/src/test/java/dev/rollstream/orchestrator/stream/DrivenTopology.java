@@ -75,13 +75,19 @@ final class DrivenTopology implements Wiring, AutoCloseable {
     }
 
     void change(RolloutKey key, ObjectKind kind, String uid, ObjectState state) {
-        observe(key, new Observation(now, kind, new ObjectVersion(uid, uid, ++version, state), null, false, List.of()));
+        observe(
+                key,
+                new Observation(
+                        now, kind, new ObjectVersion(uid, uid, ++version, state), null, false, List.of(), false));
     }
 
     /** A snapshot of each of these kinds, with no members. */
     void snapshotOfNothing(RolloutKey key, ObjectKind... kinds) {
         for (ObjectKind kind : kinds) {
-            observe(key, new Observation(now, kind, null, new SnapshotRef(++version, now, 0), false, List.of()));
+            observe(
+                    key,
+                    new Observation(
+                            now, kind, null, new SnapshotRef(++version, now, 0, null), false, List.of(), false));
         }
     }
 
@@ -93,7 +99,8 @@ final class DrivenTopology implements Wiring, AutoCloseable {
     void pass(int seconds, List<ObjectKind> beating, List<String> exceptNamespaces) {
         for (int second = 0; second < seconds; second++) {
             beating.forEach(kind -> observe(
-                    RolloutKey.heartbeat("c", 0), new Observation(now, kind, null, null, true, exceptNamespaces)));
+                    RolloutKey.heartbeat("c", 0),
+                    new Observation(now, kind, null, null, true, exceptNamespaces, false)));
             passInSilence(1);
         }
     }

@@ -153,7 +153,7 @@ class RolloutTopologyTest {
 
     @Test
     void garbageBecomesDeadLettersAndStopsNoRollout() throws Exception {
-        var heartbeat = new Observation(Instant.EPOCH, POD, null, null, true, List.of());
+        var heartbeat = new Observation(Instant.EPOCH, POD, null, null, true, List.of(), false);
         topology.send(Topic.SERVER_EVENTS, GAME.toString(), new byte[] {1, 2, 3});
         topology.send(Topic.RESULTS, GAME.toString(), null);
         topology.send(Topic.POD_EVENTS, null, topology.format(Topic.POD_EVENTS).write(heartbeat));

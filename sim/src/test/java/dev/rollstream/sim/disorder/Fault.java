@@ -16,6 +16,8 @@ enum Fault {
     ORCHESTRATOR_CRASHED(0.001),
     INGEST_CRASHED(0.001),
 
+    // For each of ingest's ticks. No fault, but its own period is longer than most runs.
+    DIGESTS_DUE(0.1),
     // For each change that a watch sees.
     WATCH_DROPPED_EVENTS(0.003),
     CACHE_LAGGED(0.01),

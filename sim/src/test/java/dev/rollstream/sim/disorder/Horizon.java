@@ -2,6 +2,7 @@ package dev.rollstream.sim.disorder;
 
 import dev.rollstream.schemas.avro.ObjectKind;
 import dev.rollstream.schemas.avro.Observation;
+import dev.rollstream.schemas.avro.SnapshotRef;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumMap;
@@ -89,13 +90,27 @@ final class Horizon {
 
     /** A heartbeat counts once the records that it has overtaken have arrived, which is by {@code overtakenUntil}. */
     Sight after(Observation arrived, long overtakenUntil) {
-        Topic topic = topics.get(arrived.getKind());
-        if (topic == null) {
+        if (!topics.containsKey(arrived.getKind())) {
             return sight;
         }
-        if (arrived.getKind() == ObjectKind.SERVER && arrived.getSnapshot() != null) {
+        if (arrived.getKind() == ObjectKind.SERVER && arrived.getSnapshot() != null && isWhole(arrived.getSnapshot())) {
             endGap();
         }
+        for (ObjectKind kind : arrived.getAllKinds() ? KINDS : List.of(arrived.getKind())) {
+            advance(topics.get(kind), arrived, overtakenUntil);
+        }
+        long heardUpTo = least(found -> found.heardUpTo);
+        long advance = heardUpTo - sight.heardUpTo;
+        sight = new Sight(
+                least(found -> found.asOf), heardUpTo, sight.seenMillis + (advance > STALE_AFTER_MILLIS ? 0 : advance));
+        return sight;
+    }
+
+    private static boolean isWhole(SnapshotRef snapshot) {
+        return snapshot.getDigest() == null || snapshot.getCount() == 0;
+    }
+
+    private void advance(Topic topic, Observation arrived, long overtakenUntil) {
         if (arrived.getHeartbeat() && arrived.getExceptNamespaces().isEmpty()) {
             long at = arrived.getAt().toEpochMilli();
             topic.heardUpTo = Math.max(topic.heardUpTo, at);
@@ -108,11 +123,6 @@ final class Horizon {
         while (!topic.ahead.isEmpty() && topic.ahead.peek().countsAt < world.now()) {
             topic.asOf = Math.max(topic.asOf, topic.ahead.remove().vouchesFor);
         }
-        long heardUpTo = least(found -> found.heardUpTo);
-        long advance = heardUpTo - sight.heardUpTo;
-        sight = new Sight(
-                least(found -> found.asOf), heardUpTo, sight.seenMillis + (advance > STALE_AFTER_MILLIS ? 0 : advance));
-        return sight;
     }
 
     private long least(ToLongFunction<Topic> time) {

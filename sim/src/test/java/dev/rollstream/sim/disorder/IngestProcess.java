@@ -5,9 +5,11 @@ import dev.rollstream.ingest.observation.Outgoing;
 import dev.rollstream.ingest.observation.Reduced;
 import dev.rollstream.ingest.observation.WatchedRollouts;
 import dev.rollstream.kubernetes.Seen;
+import dev.rollstream.schemas.Topic;
 import dev.rollstream.schemas.avro.Chore;
 import dev.rollstream.schemas.avro.NodeState;
 import dev.rollstream.schemas.avro.ObjectKind;
+import dev.rollstream.schemas.avro.Observation;
 import dev.rollstream.sim.agones.Change;
 import dev.rollstream.sim.agones.Store;
 import dev.rollstream.sim.agones.Stored;
@@ -20,6 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** The real {@link ClusterObserver}, between the model's watches and the topics. */
 final class IngestProcess {
@@ -51,6 +54,8 @@ final class IngestProcess {
     private boolean inSession;
     private boolean forbidden;
     private boolean watchesFleets;
+    private long lastEventDueAt;
+    private Predicate<Observation> vanishing = record -> false;
 
     IngestProcess(Surroundings world, Kafka kafka, Horizon horizon) {
         this.world = world;
@@ -71,6 +76,11 @@ final class IngestProcess {
             if (inSession && order.command().getAction().getChore() == Chore.RESEND_SNAPSHOTS) {
                 observer.resend(SimRollout.KEY);
                 publish();
+            }
+        });
+        kafka.pulses.read(pulse -> {
+            if (inSession) {
+                observer.heard(pulse, world.instant());
             }
         });
         start();
@@ -165,6 +175,9 @@ final class IngestProcess {
         observer.fleetsWatched(watchesFleets);
         observer.goOnWithout(forbidden ? Set.of(NAMESPACE) : Set.of());
         observer.tick(world.instant(), healthy);
+        if (world.faults().strikes(Fault.DIGESTS_DUE)) {
+            observer.sendDigests(List.copyOf(kafka.states.keySet()), world.instant());
+        }
         publish();
     }
 
@@ -178,10 +191,27 @@ final class IngestProcess {
             } else if (world.faults().strikes(Fault.EVENT_SEND_LOST)) {
                 observer.resend(next.key());
                 loseSession();
-            } else {
-                kafka.events.get(next.value().getKind()).send(next);
+            } else if (!vanishing.test(next.value())) {
+                send(next);
             }
         }
+    }
+
+    private void send(Outgoing record) {
+        Observation value = record.value();
+        if (value.getAllKinds() && world.now() < lastEventDueAt) {
+            throw new IllegalStateException(
+                    "a heartbeat speaks for other topics, in which an event is still on its way");
+        }
+        long dueAt = kafka.events.get(value.getKind()).send(record);
+        if (value.getObject() != null && Topic.OBSERVED.contains(value.getKind())) {
+            lastEventDueAt = Math.max(lastEventDueAt, dueAt);
+        }
+    }
+
+    /** These records are lost with nobody the wiser, as in an unclean election. */
+    void loseSilently(Predicate<Observation> records) {
+        vanishing = records;
     }
 
     private final class Relay<T extends Stored> implements Informer.Reader<T> {

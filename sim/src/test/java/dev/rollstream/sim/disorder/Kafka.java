@@ -89,9 +89,10 @@ final class Kafka {
             return overtakenUntil == 0 ? 0 : Math.max(overtakenUntil, upAt);
         }
 
-        void send(T value) {
+        /** Returns when it is due to arrive first. */
+        long send(T value) {
             if (!isUp()) {
-                return;
+                return 0;
             }
             Faults faults = world.faults();
             int delay = faults.strikes(delayed) ? faults.millisUpTo(Faults.STALL_MILLIS) : 0;
@@ -105,6 +106,7 @@ final class Kafka {
             if (faults.strikes(repeated)) {
                 deliver(value, lastDueAt + faults.millisUpTo(LATEST_REPEAT_MILLIS), epoch);
             }
+            return dueAt;
         }
 
         private void deliver(T value, long dueAt, int sentIn) {

@@ -110,7 +110,8 @@ final class Monitoring {
                 new ObjectVersion(id, id, world.now(), state),
                 null,
                 false,
-                List.of());
+                List.of(),
+                false);
         kafka.events.get(ObjectKind.SIGNAL).send(new Outgoing(SimRollout.KEY, answer, null));
     }
 }

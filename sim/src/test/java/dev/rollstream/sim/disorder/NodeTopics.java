@@ -72,8 +72,8 @@ final class NodeTopics implements Outputs {
     }
 
     @Override
-    public void pulse(String cluster, Set<String> staleNamespaces, List<RolloutKey> failedFleets) {
-        orchestrator.pulse(cluster, staleNamespaces, failedFleets);
+    public void pulse(String cluster, Set<String> staleNamespaces, List<RolloutKey> failedFleets, long heardUpTo) {
+        orchestrator.pulse(cluster, staleNamespaces, failedFleets, heardUpTo);
     }
 
     @Override

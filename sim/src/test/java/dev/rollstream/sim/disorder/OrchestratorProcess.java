@@ -11,6 +11,7 @@ import dev.rollstream.schemas.avro.JournalEntry;
 import dev.rollstream.schemas.avro.Observation;
 import dev.rollstream.schemas.avro.Pulse;
 import dev.rollstream.schemas.avro.RolloutState;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -137,10 +138,11 @@ final class OrchestratorProcess implements Outputs {
     }
 
     @Override
-    public void pulse(String cluster, Set<String> staleNamespaces, List<RolloutKey> failedFleets) {
+    public void pulse(String cluster, Set<String> staleNamespaces, List<RolloutKey> failedFleets, long heardUpTo) {
         List<String> failed =
                 failedFleets.stream().map(RolloutKey::namespacedName).toList();
-        outputs.add(() -> kafka.pulses.send(new Pulse(world.instant(), 0, List.copyOf(staleNamespaces), failed)));
+        outputs.add(() -> kafka.pulses.send(
+                new Pulse(world.instant(), 0, List.copyOf(staleNamespaces), failed, Instant.ofEpochMilli(heardUpTo))));
     }
 
     @Override

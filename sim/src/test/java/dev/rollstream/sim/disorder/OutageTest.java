@@ -51,7 +51,10 @@ class OutageTest extends ClosedLoop {
         simulation.stopEverything(ofSeconds(60));
         pass(59);
 
-        assertThat(census.live()).isBetween(ordered - 1, ordered);
+        assertThat(world.cluster().servers().list())
+                .filteredOn(server ->
+                        server.template().image().equals("v1") && server.stage().live())
+                .hasSizeBetween(ordered - 1, ordered);
         await(() -> ready() >= 8, 20);
     }
 

@@ -131,7 +131,7 @@ final class Regions {
                 .get(ObjectKind.SIGNAL)
                 .send(new Outgoing(
                         LeaderMessages.fleetKey(translate.apply(key.toString())),
-                        new Observation(event.getAt(), event.getKind(), object, null, false, List.of()),
+                        new Observation(event.getAt(), event.getKind(), object, null, false, List.of(), false),
                         null));
     }
 

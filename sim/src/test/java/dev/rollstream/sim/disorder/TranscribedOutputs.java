@@ -37,10 +37,10 @@ record TranscribedOutputs(Transcript transcript, Outputs next) implements Output
     }
 
     @Override
-    public void pulse(String cluster, Set<String> staleNamespaces, List<RolloutKey> failedFleets) {
+    public void pulse(String cluster, Set<String> staleNamespaces, List<RolloutKey> failedFleets, long heardUpTo) {
         List<String> failed = failedFleets.stream().map(RolloutKey::toString).toList();
         transcript.add("pulse", cluster, new TreeSet<>(staleNamespaces), failed);
-        next.pulse(cluster, staleNamespaces, failedFleets);
+        next.pulse(cluster, staleNamespaces, failedFleets, heardUpTo);
     }
 
     /** Its cause reaches the transcript in the journal. */

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -54,7 +55,7 @@ class JournalFileTest {
                 "is not an Avro container file");
         try (var other = new DataFileWriter<>(AvroTypes.writer(Pulse.class))) {
             other.create(Pulse.getClassSchema(), broken.toFile())
-                    .append(new Pulse(Incident.START, 0, List.of(), List.of()));
+                    .append(new Pulse(Incident.START, 0, List.of(), List.of(), Instant.EPOCH));
         }
         assertFails(readFrom(broken, "status", "game"), 1, "holds Avro records of dev.rollstream.schemas.avro.Pulse");
     }

@@ -90,7 +90,8 @@ public final class Puppet {
         for (long end = now + time.toMillis(); now < end; ) {
             now += STEP_MILLIS;
             if (heartbeats) {
-                Topic.OBSERVED.forEach(kind -> observe(new Observation(now(), kind, null, null, true, List.of())));
+                Topic.OBSERVED.forEach(
+                        kind -> observe(new Observation(now(), kind, null, null, true, List.of(), false)));
             }
             if (now % 1000 == 0) {
                 actAsAgones();
@@ -103,22 +104,29 @@ public final class Puppet {
     }
 
     void snapshot(ObjectKind kind) {
-        var snapshot = new SnapshotRef(++version, now(), objects.get(kind).size());
+        var snapshot = new SnapshotRef(++version, now(), objects.get(kind).size(), null);
         objects.get(kind)
                 .forEach((name, state) -> observe(new Observation(
-                        now(), kind, new ObjectVersion(name, name, version, state), snapshot, false, List.of())));
-        observe(new Observation(now(), kind, null, snapshot, false, List.of()));
+                        now(),
+                        kind,
+                        new ObjectVersion(name, name, version, state),
+                        snapshot,
+                        false,
+                        List.of(),
+                        false)));
+        observe(new Observation(now(), kind, null, snapshot, false, List.of(), false));
     }
 
     void put(ObjectKind kind, String name, ObjectState state) {
         objects.get(kind).compute(name, (key, old) -> state);
-        observe(new Observation(now(), kind, new ObjectVersion(name, name, ++version, state), null, false, List.of()));
+        observe(new Observation(
+                now(), kind, new ObjectVersion(name, name, ++version, state), null, false, List.of(), false));
     }
 
     void signal(SignalState answer) {
         ObjectState state = ObjectState.newBuilder().setSignal(answer).build();
         var object = new ObjectVersion(answer.getId(), answer.getId(), ++version, state);
-        observe(new Observation(now(), ObjectKind.SIGNAL, object, null, false, List.of()));
+        observe(new Observation(now(), ObjectKind.SIGNAL, object, null, false, List.of(), false));
     }
 
     /** There is one node, and the registry denies it the image. */
@@ -137,7 +145,7 @@ public final class Puppet {
                 0);
         ObjectState state = ObjectState.newBuilder().setPrePull(survey).build();
         var object = new ObjectVersion("prePull", "prePull", ++version, state);
-        observe(new Observation(now(), ObjectKind.SIGNAL, object, null, false, List.of()));
+        observe(new Observation(now(), ObjectKind.SIGNAL, object, null, false, List.of(), false));
     }
 
     void change(ObjectKind kind, String name, Consumer<ObjectState> change) {

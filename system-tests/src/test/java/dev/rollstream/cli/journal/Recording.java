@@ -132,7 +132,7 @@ public final class Recording implements RolloutStore, Outputs {
     public void event(RolloutKey key, Observation event) {}
 
     @Override
-    public void pulse(String cluster, Set<String> staleNamespaces, List<RolloutKey> failedFleets) {}
+    public void pulse(String cluster, Set<String> staleNamespaces, List<RolloutKey> failedFleets, long heardUpTo) {}
 
     @Override
     public void failure(RolloutKey key, RuntimeException cause) {

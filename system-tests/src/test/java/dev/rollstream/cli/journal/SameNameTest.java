@@ -43,7 +43,10 @@ class SameNameTest {
     @BeforeAll
     static void export() throws Exception {
         for (ObjectKind kind : Topic.OBSERVED) {
-            observe(FLEET, new Observation(now, kind, null, new SnapshotRef(++version, now, 0), false, List.of()));
+            observe(
+                    FLEET,
+                    new Observation(
+                            now, kind, null, new SnapshotRef(++version, now, 0, null), false, List.of(), false));
         }
         fleet("native0001", 4);
         set("game-a", "native0001", 4);
@@ -145,7 +148,13 @@ class SameNameTest {
         observe(
                 FLEET,
                 new Observation(
-                        now, kind, new ObjectVersion(name, name, ++version, state.build()), null, false, List.of()));
+                        now,
+                        kind,
+                        new ObjectVersion(name, name, ++version, state.build()),
+                        null,
+                        false,
+                        List.of(),
+                        false));
     }
 
     private static void pass(int seconds) throws Exception {
@@ -154,7 +163,7 @@ class SameNameTest {
             for (ObjectKind kind : Topic.OBSERVED) {
                 observe(
                         RolloutKey.heartbeatWithFleets("default", 0),
-                        new Observation(now, kind, null, null, true, List.of()));
+                        new Observation(now, kind, null, null, true, List.of(), false));
             }
             engine.tick(now.toEpochMilli());
         }

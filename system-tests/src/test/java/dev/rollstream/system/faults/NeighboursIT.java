@@ -163,7 +163,7 @@ class NeighboursIT {
                         .setOverflowMarked(false)
                         .build());
                 var server = new ObjectVersion("huge-" + number, "huge", 1_000_000L, present ? state : null);
-                var event = new Observation(Instant.now(), ObjectKind.SERVER, server, null, false, List.of());
+                var event = new Observation(Instant.now(), ObjectKind.SERVER, server, null, false, List.of(), false);
                 producer.send(new ProducerRecord<>(
                                 session.name(Topic.SERVER_EVENTS),
                                 RolloutKey.fleet("default", "large", "game").toString(),

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 @ExtendWith(TestKafka.Shared.class)
 class RegistryOutageTest {
     private static final CommandMessage PULSE =
-            new CommandMessage(null, new Pulse(Instant.EPOCH, 1, List.of(), List.of()));
+            new CommandMessage(null, new Pulse(Instant.EPOCH, 1, List.of(), List.of(), Instant.EPOCH));
 
     private final KafkaSettings shared;
 

@@ -8,8 +8,8 @@ import dev.rollstream.schemas.WireFormat;
 import dev.rollstream.schemas.avro.Chore;
 import dev.rollstream.schemas.avro.Command;
 import dev.rollstream.schemas.avro.CommandMessage;
+import dev.rollstream.schemas.avro.Pulse;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -18,15 +18,21 @@ import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tails rollout-commands for the orchestrator's requests to send a rollout's snapshots again. */
-final class ResendRequests {
-    private static final Logger LOG = LoggerFactory.getLogger(ResendRequests.class);
+/** Tails rollout-commands for the orchestrator's pulses, and its requests to send a rollout's snapshots again. */
+final class CommandTail {
+    interface Listener {
+        void resend(RolloutKey key);
+
+        void pulse(Pulse pulse);
+    }
+
+    private static final Logger LOG = LoggerFactory.getLogger(CommandTail.class);
 
     private final Consumer<String, byte[]> consumer;
     private final WireFormat<CommandMessage> format;
     private final WatchedRollouts scope;
 
-    ResendRequests(Consumer<String, byte[]> consumer, WireFormat<CommandMessage> format, WatchedRollouts scope) {
+    CommandTail(Consumer<String, byte[]> consumer, WireFormat<CommandMessage> format, WatchedRollouts scope) {
         this.consumer = consumer;
         this.format = format;
         this.scope = scope;
@@ -38,25 +44,29 @@ final class ResendRequests {
         consumer.endOffsets(partitions).forEach(consumer::seek);
     }
 
-    List<RolloutKey> poll(Duration timeout) {
-        List<RolloutKey> asked = new ArrayList<>();
+    void poll(Duration timeout, Listener listener) {
         for (ConsumerRecord<String, byte[]> record : consumer.poll(timeout)) {
             Optional.ofNullable(record.key())
                     .flatMap(RolloutKey::parse)
-                    .filter(key -> scope.contains(key) && record.value() != null && asksForSnapshots(record))
-                    .ifPresent(asked::add);
+                    .filter(key -> key.cluster().equals(scope.cluster()) && record.value() != null)
+                    .ifPresent(key -> read(key, record, listener));
         }
-        return asked;
     }
 
-    private boolean asksForSnapshots(ConsumerRecord<String, byte[]> record) {
+    private void read(RolloutKey key, ConsumerRecord<String, byte[]> record, Listener listener) {
         try {
-            Command command = format.read(record.value()).getCommand();
-            return command != null && command.getAction().getChore() == Chore.RESEND_SNAPSHOTS;
+            CommandMessage message = format.read(record.value());
+            Command command = message.getCommand();
+            if (message.getPulse() != null) {
+                listener.pulse(message.getPulse());
+            } else if (command != null
+                    && command.getAction().getChore() == Chore.RESEND_SNAPSHOTS
+                    && scope.contains(key)) {
+                listener.resend(key);
+            }
         } catch (UnreadableRecordException | RegistryException e) {
             // The actuator reports garbage, and a request that had no effect is made again.
             LOG.debug("Skipped offset {} of {}-{}", record.offset(), record.topic(), record.partition(), e);
-            return false;
         }
     }
 }

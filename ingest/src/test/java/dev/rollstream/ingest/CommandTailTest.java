@@ -14,6 +14,7 @@ import dev.rollstream.schemas.avro.CommandMessage;
 import dev.rollstream.schemas.avro.Pulse;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,7 +23,7 @@ import org.apache.kafka.clients.consumer.MockConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 
-class ResendRequestsTest {
+class CommandTailTest {
     private final MockConsumer<String, byte[]> consumer = new MockConsumer<>("latest");
     private final WireFormat<CommandMessage> format = WireFormat.of(CommandMessage.class, 1, id -> {
         throw new RegistryException("away");
@@ -30,10 +31,10 @@ class ResendRequestsTest {
     private long offset;
 
     @Test
-    void hearsOnlyNewRequestsForItsOwnRolloutsAmongAllElse() {
+    void hearsOnlyItsOwnNewRequestsAndPulsesAmongAllElse() {
         var partition = new TopicPartition("commands", 0);
         consumer.updateEndOffsets(Map.of(partition, 1L));
-        var requests = new ResendRequests(consumer, format, new WatchedRollouts("c", Set.of("games")));
+        var requests = new CommandTail(consumer, format, new WatchedRollouts("c", Set.of("games")));
         requests.startAtEnd(List.of(partition));
         byte[] resend = chore(Chore.RESEND_SNAPSHOTS);
 
@@ -46,12 +47,30 @@ class ResendRequestsTest {
         add(key("garbage").toString(), new byte[] {9, 9});
         add(key("unknown-schema").toString(), new byte[] {0, 0, 0, 0, 7, 0});
         add(
-                key("pulse").toString(),
-                format.write(new CommandMessage(null, new Pulse(Instant.EPOCH, 0, List.of(), List.of()))));
+                RolloutKey.heartbeat("c", 0).toString(),
+                format.write(
+                        new CommandMessage(null, new Pulse(Instant.EPOCH, 0, List.of(), List.of(), Instant.EPOCH))));
         add(key("claim").toString(), chore(Chore.CLAIM));
         add(key("game").toString(), resend);
 
-        assertThat(requests.poll(Duration.ZERO)).containsExactly(key("game"));
+        add(
+                RolloutKey.heartbeat("elsewhere", 1).toString(),
+                format.write(
+                        new CommandMessage(null, new Pulse(Instant.EPOCH, 1, List.of(), List.of(), Instant.EPOCH))));
+
+        List<Object> heard = new ArrayList<>();
+        requests.poll(Duration.ZERO, new CommandTail.Listener() {
+            @Override
+            public void resend(RolloutKey key) {
+                heard.add(key);
+            }
+
+            @Override
+            public void pulse(Pulse pulse) {
+                heard.add(pulse.getPartition());
+            }
+        });
+        assertThat(heard).containsExactly(0, key("game"));
     }
 
     private void add(String key, byte[] value) {
