@@ -1,5 +1,6 @@
 package dev.rollstream.actuator;
 
+import dev.rollstream.runtime.CommandTopics;
 import dev.rollstream.runtime.DeadLetters;
 import dev.rollstream.runtime.KafkaSession;
 import dev.rollstream.runtime.KafkaSupervisor;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.RangeAssignor;
 
 /**
  * The actuator's Kafka clients, for one session.
@@ -36,25 +38,32 @@ final class ActuatorClients implements KafkaSupervisor.Worker {
             Dispatcher dispatcher,
             BooleanSupplier synced,
             MeterRegistry meters) {
+        CommandTopics topics = session.commandTopics();
+        topics.makeFor(scope.cluster());
         publisher = new ResultPublisher(session, meters);
         DeadLetters deadLetters = new DeadLetters("actuator", meters);
+        var subscription = new CommandSubscription(
+                topics,
+                scope.cluster(),
+                (key, command) -> dispatcher.submit(
+                        key, command, result -> publisher.publish(Topic.RESULTS, key.toString(), result)));
         CommandReader reader = new CommandReader(
                 scope,
                 session.format(Topic.COMMANDS),
-                (key, command) -> dispatcher.submit(
-                        key, command, result -> publisher.publish(Topic.RESULTS, key.toString(), result)),
+                subscription,
                 (record, cause) -> publisher.publish(
                         Topic.DEAD_LETTERS,
                         record.key(),
                         deadLetters.of(record.topic(), record.partition(), record.offset(), record.value(), cause)));
         try {
             loops.add(new PollLoop("actuator-pulses", pulseConsumer(session), consumer -> {
+                topics.assign(consumer, scope.cluster());
                 reader.pollPulses(consumer, dispatcher.lifeline());
                 publisher.publishReports(dispatcher.lifeline());
             }));
             loops.add(new PollLoop("actuator-commands", commandConsumer(session, scope), consumer -> {
                 if (synced.getAsBoolean()) {
-                    reader.pollCommands(consumer);
+                    subscription.poll(consumer, reader);
                     joined = consumer.groupMetadata().generationId() >= 0;
                 } else {
                     Thread.sleep(SYNC_CHECK.toMillis());
@@ -67,19 +76,20 @@ final class ActuatorClients implements KafkaSupervisor.Worker {
     }
 
     private static Consumer<String, byte[]> pulseConsumer(KafkaSession session) {
-        Consumer<String, byte[]> consumer = session.consumer(Map.of(
+        return session.consumer(Map.of(
                 ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "latest", ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false));
-        consumer.assign(session.partitionsOf(Topic.COMMANDS));
-        return consumer;
     }
 
-    private static Consumer<String, byte[]> commandConsumer(KafkaSession session, ServedRollouts scope) {
-        Consumer<String, byte[]> consumer = session.consumer(Map.of(
+    static Consumer<String, byte[]> commandConsumer(KafkaSession session, ServedRollouts scope) {
+        return session.consumer(Map.of(
                 ConsumerConfig.GROUP_ID_CONFIG,
                 session.settings().actuatorGroup(scope.cluster(), scope.namespaces()),
                 // Under the newer protocol the broker sets the session timeout, to 45 s.
                 ConsumerConfig.GROUP_PROTOCOL_CONFIG,
                 "classic",
+                // It gives an actuator the same partitions of both topics.
+                ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG,
+                RangeAssignor.class.getName(),
                 ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG,
                 10_000,
                 ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG,
@@ -90,8 +100,6 @@ final class ActuatorClients implements KafkaSupervisor.Worker {
                 true,
                 ConsumerConfig.AUTO_COMMIT_INTERVAL_MS_CONFIG,
                 1_000));
-        consumer.subscribe(List.of(session.name(Topic.COMMANDS)), new RecentStart(consumer));
-        return consumer;
     }
 
     @Override

@@ -18,12 +18,16 @@ import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads rollout-commands: this actuator's share of the commands, and every pulse for its cluster. */
+/** Reads the topics of commands: this actuator's share of the commands, and every pulse for its cluster. */
 record CommandReader(
         ServedRollouts scope,
         WireFormat<CommandMessage> format,
-        BiConsumer<RolloutKey, Command> commands,
+        Sink commands,
         BiConsumer<ConsumerRecord<String, byte[]>, String> garbage) {
+    interface Sink {
+        void accept(TopicPartition source, RolloutKey key, Command command);
+    }
+
     private static final Logger LOG = LoggerFactory.getLogger(CommandReader.class);
     private static final Duration POLL = Duration.ofMillis(500);
 
@@ -33,7 +37,7 @@ record CommandReader(
         for (TopicPartition partition : records.partitions()) {
             for (ConsumerRecord<String, byte[]> record : records.records(partition)) {
                 try {
-                    read(record);
+                    read(partition, record);
                 } catch (RegistryException e) {
                     LOG.warn("Cannot read offset {} of {} yet: {}", record.offset(), partition, e.getMessage());
                     consumer.seek(partition, record.offset());
@@ -64,7 +68,7 @@ record CommandReader(
         }
     }
 
-    private void read(ConsumerRecord<String, byte[]> record) {
+    private void read(TopicPartition source, ConsumerRecord<String, byte[]> record) {
         RolloutKey key = key(record).orElse(null);
         if (key == null) {
             garbage.accept(record, "the key is not <cluster>/<kind>/<namespace>/<name>");
@@ -72,7 +76,7 @@ record CommandReader(
             try {
                 Command command = format.read(record.value()).getCommand();
                 if (command != null && scope.covers(key)) {
-                    commands.accept(key, command);
+                    commands.accept(source, key, command);
                 }
             } catch (UnreadableRecordException e) {
                 garbage.accept(record, String.valueOf(e.getMessage()));

@@ -36,7 +36,7 @@ class CommandReaderTest {
     private final CommandReader reader = new CommandReader(
             new ServedRollouts("eu", Set.of("games")),
             FORMAT,
-            (key, command) -> commands.add(key.name()),
+            (source, key, command) -> commands.add(key.name()),
             (record, cause) -> garbage.add(record.offset()));
     private long offset;
 

@@ -18,7 +18,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tails rollout-commands for the orchestrator's pulses, and its requests to send a rollout's snapshots again. */
+/** Tails the cluster's commands for the orchestrator's pulses, and its requests to send a rollout's snapshots again. */
 final class CommandTail {
     interface Listener {
         void resend(RolloutKey key);

@@ -2,6 +2,7 @@ package dev.rollstream.ingest;
 
 import dev.rollstream.ingest.observation.Outgoing;
 import dev.rollstream.ingest.observation.WatchedRollouts;
+import dev.rollstream.runtime.CommandTopics;
 import dev.rollstream.runtime.KafkaSession;
 import dev.rollstream.runtime.KafkaSupervisor;
 import dev.rollstream.runtime.StateReader;
@@ -98,8 +99,10 @@ final class KafkaWorker implements KafkaSupervisor.Worker, CommandTail.Listener 
         try {
             var requests = new CommandTail(consumer, session.format(Topic.COMMANDS), scope);
             requests.startAtEnd(session.partitionsOf(Topic.COMMANDS));
+            CommandTopics topics = session.commandTopics();
             listening.countDown();
             while (!closed) {
+                topics.assign(consumer, scope.cluster());
                 requests.poll(Duration.ofSeconds(1), this);
             }
         } finally {

@@ -10,6 +10,8 @@ import java.util.Optional;
  * @param uid what tells the cluster from every other
  */
 public record ClusterClaim(String name, String uid) {
+    private static final String CLAIMS = "cluster/";
+
     /**
      * Changes nothing.
      *
@@ -38,6 +40,11 @@ public record ClusterClaim(String name, String uid) {
         }
     }
 
+    /** Whether any cluster of another name shares the topics. */
+    static boolean anyBut(String name, MetadataTopic metadata) {
+        return metadata.read(CLAIMS).keySet().stream().anyMatch(claim -> !claim.startsWith(name + "/"));
+    }
+
     boolean holds(MetadataTopic metadata) {
         return holder(metadata).equals(Optional.of(uid));
     }
@@ -47,6 +54,6 @@ public record ClusterClaim(String name, String uid) {
     }
 
     private String prefix() {
-        return "cluster/" + name + "/";
+        return CLAIMS + name + "/";
     }
 }

@@ -42,6 +42,7 @@ public final class KafkaSession implements AutoCloseable {
     private final Map<String, TopicDescription> used = new TreeMap<>();
 
     private volatile @Nullable ClusterClaim claim;
+    private @Nullable CommandTopics commandTopics;
 
     private KafkaSession(
             KafkaSettings settings,
@@ -130,8 +131,12 @@ public final class KafkaSession implements AutoCloseable {
     }
 
     public List<TopicPartition> partitionsOf(Topic<?> topic) {
+        return partitionsOf(name(topic));
+    }
+
+    List<TopicPartition> partitionsOf(String topic) {
         return IntStream.range(0, partitions)
-                .mapToObj(partition -> new TopicPartition(name(topic), partition))
+                .mapToObj(partition -> new TopicPartition(topic, partition))
                 .toList();
     }
 
@@ -146,7 +151,35 @@ public final class KafkaSession implements AutoCloseable {
      * @throws SetupException when Kafka does not answer
      */
     public boolean topicsWereReplaced() {
-        return !epochOf(admin.describeNamed(used.keySet())).equals(epochOf(used));
+        return !epochOf(admin.describeNamed(used.keySet())).equals(epochOf(used)) || commandTopicWasReplaced();
+    }
+
+    /**
+     * Of the cluster that has been claimed, or else of all. From the first call on, {@link #topicsWereReplaced} keeps them
+     * up to date.
+     *
+     * @throws SetupException when Kafka does not answer
+     */
+    public synchronized CommandTopics commandTopics() {
+        if (commandTopics == null) {
+            ClusterClaim made = claim;
+            var topics = new CommandTopics(
+                    this,
+                    admin,
+                    new TopicCreator(admin, replicas),
+                    cluster -> made == null || made.name().equals(cluster));
+            topics.review();
+            commandTopics = topics;
+        }
+        return commandTopics;
+    }
+
+    private synchronized boolean commandTopicWasReplaced() {
+        if (commandTopics == null) {
+            return false;
+        }
+        commandTopics.review();
+        return commandTopics.anyReplaced();
     }
 
     /**

@@ -116,6 +116,40 @@ public final class TopicAdmin implements AutoCloseable {
         return found;
     }
 
+    /** As {@link #describeNamed}, but a topic that this user may not see is left out too. */
+    Map<String, TopicDescription> describeVisible(Collection<String> names) {
+        if (names.isEmpty()) {
+            return Map.of();
+        }
+        var options = new DescribeTopicsOptions().timeoutMs(answerMillis).includeAuthorizedOperations(true);
+        Map<String, TopicDescription> found = new TreeMap<>();
+        admin.describeTopics(names, options).topicNameValues().forEach((name, answer) -> {
+            try {
+                found.put(name, await(answer, "describe " + name));
+            } catch (SetupException e) {
+                if (!isHiddenOrMissing(e)) {
+                    throw e;
+                }
+            }
+        });
+        return found;
+    }
+
+    private static boolean isHiddenOrMissing(SetupException failure) {
+        return failure.getCause() instanceof AuthorizationException
+                || failure.getCause() instanceof UnknownTopicOrPartitionException;
+    }
+
+    /** With what open transactions have written. */
+    Map<TopicPartition, Long> endsOf(Collection<TopicPartition> partitions) {
+        var answers = admin.listOffsets(
+                partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> OffsetSpec.latest())),
+                new ListOffsetsOptions().timeoutMs(answerMillis));
+        return await(answers.all(), "find the ends of " + partitions).entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, end -> end.getValue().offset()));
+    }
+
     /** The count that new topics need. Those that exist are refused if they disagree with each other, or with the flag. */
     public int partitionsBeside(Map<String, TopicDescription> existing) {
         int wanted = settings.partitions();
@@ -191,8 +225,7 @@ public final class TopicAdmin implements AutoCloseable {
                         found.put(resource.name(), await(answer, "read the settings of " + resource.name()));
                     } catch (SetupException e) {
                         // A broker may not have heard of a topic that has just been made.
-                        if (!(e.getCause() instanceof AuthorizationException
-                                || e.getCause() instanceof UnknownTopicOrPartitionException)) {
+                        if (!isHiddenOrMissing(e)) {
                             throw e;
                         }
                     }

@@ -10,6 +10,7 @@ import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.AutoOffsetReset;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.processor.StreamPartitioner;
+import org.apache.kafka.streams.processor.TopicNameExtractor;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
@@ -22,6 +23,7 @@ import org.apache.kafka.streams.state.Stores;
 public final class RolloutTopology {
     public static final String OBJECTS = "objects";
     public static final String ROLLOUTS = "rollouts";
+    static final String ACTUATOR_COMMANDS = "actuator-commands";
     static final String PULSES = "pulses";
 
     private static final String INPUTS = "inputs";
@@ -55,13 +57,11 @@ public final class RolloutTopology {
                 List.of(Topic.COMMANDS, Topic.STATE, Topic.JOURNAL, Topic.DEAD_LETTERS, Topic.SIGNAL_EVENTS)) {
             topology.addSink(topic.name(), wiring.name(topic), keys.serializer(), values.serializer(), PROCESSOR);
         }
+        TopicNameExtractor<String, byte[]> ofItsCluster =
+                (key, value, context) -> wiring.commandTopic(key.substring(0, key.indexOf('/')));
+        topology.addSink(ACTUATOR_COMMANDS, ofItsCluster, keys.serializer(), values.serializer(), PROCESSOR);
         return topology.addSink(
-                PULSES,
-                wiring.name(Topic.COMMANDS),
-                keys.serializer(),
-                values.serializer(),
-                pulsePartitioner(),
-                PROCESSOR);
+                PULSES, ofItsCluster, keys.serializer(), values.serializer(), pulsePartitioner(), PROCESSOR);
     }
 
     /** A pulse's key names its partition. */

@@ -1,5 +1,6 @@
 package dev.rollstream.orchestrator.stream;
 
+import dev.rollstream.runtime.CommandTopics;
 import dev.rollstream.runtime.KafkaSession;
 import dev.rollstream.runtime.KafkaSupervisor;
 import dev.rollstream.runtime.StateRewriter;
@@ -105,7 +106,13 @@ public final class StreamsWorker implements KafkaSupervisor.Worker {
     }
 
     private Wiring wiring(KafkaSession session, StoreVersions versions) {
+        CommandTopics commandTopics = session.commandTopics();
         return new Wiring() {
+            @Override
+            public String commandTopic(String cluster) {
+                return commandTopics.toWrite(cluster);
+            }
+
             @Override
             public void claimStores() {
                 versions.claim();

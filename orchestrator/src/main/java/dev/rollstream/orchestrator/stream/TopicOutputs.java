@@ -4,6 +4,7 @@ import dev.rollstream.orchestrator.engine.Outputs;
 import dev.rollstream.orchestrator.engine.RecordSize;
 import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.Topic;
+import dev.rollstream.schemas.avro.Chore;
 import dev.rollstream.schemas.avro.Command;
 import dev.rollstream.schemas.avro.CommandMessage;
 import dev.rollstream.schemas.avro.DeadLetter;
@@ -61,7 +62,12 @@ final class TopicOutputs implements Outputs {
     public void command(RolloutKey key, Command command) {
         meters.issued(key, command);
         pulses.commandSent(key.cluster(), context.currentSystemTimeMs());
-        send(Topic.COMMANDS, key.toString(), new CommandMessage(command, null));
+        // An ingest may be of an earlier release, or not be allowed to read its cluster's own topic.
+        boolean forIngest = command.getAction().getChore() == Chore.RESEND_SNAPSHOTS;
+        forward(
+                forIngest ? Topic.COMMANDS.name() : RolloutTopology.ACTUATOR_COMMANDS,
+                key.toString(),
+                encoded(Topic.COMMANDS, new CommandMessage(command, null)));
         // Every moment from an event to its command costs Ready servers. A status goes out with its state.
         if (command.getAction().getWriteStatus() == null) {
             context.commit();

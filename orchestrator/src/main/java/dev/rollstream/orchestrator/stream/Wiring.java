@@ -15,6 +15,11 @@ public interface Wiring {
 
     <V extends SpecificRecord> WireFormat<V> format(Topic<V> topic);
 
+    /** Where a cluster's commands and pulses go at present. */
+    default String commandTopic(String cluster) {
+        return name(Topic.COMMANDS);
+    }
+
     /** False if Kafka's ACLs are known to forbid it. */
     default boolean mayWrite(Topic<?> topic) {
         return true;

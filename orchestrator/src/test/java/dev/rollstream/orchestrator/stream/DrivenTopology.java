@@ -42,6 +42,7 @@ final class DrivenTopology implements Wiring, AutoCloseable {
     private long version;
     private int largestRecord;
     boolean maySendEvents = true;
+    Topic<CommandMessage> clustersCommands = Topic.COMMANDS;
 
     DrivenTopology(Path stateDir) {
         Properties config = new Properties();
@@ -62,6 +63,11 @@ final class DrivenTopology implements Wiring, AutoCloseable {
     @Override
     public CompletableFuture<Map<RolloutKey, Optional<byte[]>>> statesToCopy(int partition) {
         return earlierStates;
+    }
+
+    @Override
+    public String commandTopic(String cluster) {
+        return name(clustersCommands);
     }
 
     @Override

@@ -143,6 +143,23 @@ class RolloutTopologyTest {
         assertThat(lastPulse().getExceptNamespaces()).isEmpty();
     }
 
+    @Test
+    void commandsAndPulsesGoToTheClustersOwnTopicAndRequestsForIngestDoNot() throws Exception {
+        var own = new Topic<>("rollout-commands-c", CommandMessage.class, CommandMessage.getClassSchema(), Map.of());
+        topology.clustersCommands = own;
+        create(GAME, 10);
+        topology.snapshotOfNothing(RolloutKey.fleet("c", "default", "unsynced"), ROLLOUT);
+
+        topology.pass(7, Topic.OBSERVED);
+
+        assertThat(topology.read(own))
+                .anyMatch(message -> message.getPulse() != null)
+                .anyMatch(message -> message.getCommand() != null);
+        assertThat(topology.read(Topic.COMMANDS))
+                .extracting(message -> message.getCommand().getAction().getChore())
+                .containsOnly(Chore.RESEND_SNAPSHOTS);
+    }
+
     private Pulse lastPulse() throws UnreadableRecordException {
         return topology.read(Topic.COMMANDS).stream()
                 .map(CommandMessage::getPulse)

@@ -1,0 +1,151 @@
+package dev.rollstream.runtime;
+
+import dev.rollstream.schemas.Topic;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.acl.AclOperation;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Where each cluster's commands and pulses go: to rollout-commands, or to a topic of the cluster's own, which spares the
+ * other clusters from reading them.
+ *
+ * <p>An actuator that shares its topics with another cluster makes that topic, and reads it beside rollout-commands. Once
+ * its whole group does so, it notes that, and only then do orchestrators write there. So a service of an earlier release, a
+ * missing ACL or lost notes all leave the commands on rollout-commands, which is always read. Thread-safe.
+ */
+public final class CommandTopics {
+    private static final Logger LOG = LoggerFactory.getLogger(CommandTopics.class);
+    private static final String NOTES = "commands/";
+    private static final String MADE = "made";
+    private static final String READ = "read";
+
+    private record Own(TopicDescription topic, boolean read) {}
+
+    private final KafkaSession session;
+    private final TopicAdmin admin;
+    private final TopicCreator creator;
+    private final Predicate<String> followed;
+    private final String shared;
+    private volatile Map<String, Own> byCluster = Map.of();
+    private volatile boolean anyReplaced;
+
+    CommandTopics(KafkaSession session, TopicAdmin admin, TopicCreator creator, Predicate<String> followed) {
+        this.session = session;
+        this.admin = admin;
+        this.creator = creator;
+        this.followed = followed;
+        this.shared = session.name(Topic.COMMANDS);
+    }
+
+    public String toWrite(String cluster) {
+        return own(cluster, AclOperation.WRITE)
+                .filter(Own::read)
+                .map(own -> own.topic().name())
+                .orElse(shared);
+    }
+
+    public List<String> toRead(String cluster) {
+        return own(cluster, AclOperation.READ)
+                .map(own -> List.of(shared, own.topic().name()))
+                .orElseGet(() -> List.of(shared));
+    }
+
+    /** Has a consumer with no group read all partitions of those. Call it before each poll. */
+    public void assign(Consumer<String, byte[]> consumer, String cluster) {
+        Set<TopicPartition> wanted = toRead(cluster).stream()
+                .flatMap(topic -> session.partitionsOf(topic).stream())
+                .collect(Collectors.toSet());
+        if (!wanted.equals(consumer.assignment())) {
+            consumer.assign(wanted);
+        }
+    }
+
+    /** Where this partition ends in each topic to be read, with open transactions included. It asks Kafka. */
+    public Map<TopicPartition, Long> endsOf(String cluster, int partition) {
+        return admin.endsOf(toRead(cluster).stream()
+                .map(topic -> new TopicPartition(topic, partition))
+                .toList());
+    }
+
+    /** Gives the cluster a topic of its own if there are other clusters, and Kafka allows it. */
+    public void makeFor(String cluster) {
+        if (own(cluster, AclOperation.READ).isPresent() || !ClusterClaim.anyBut(cluster, session.metadata())) {
+            return;
+        }
+        if (READ.equals(session.metadata().read(NOTES).get(cluster))) {
+            note(cluster, MADE);
+        }
+        String name = nameFor(cluster);
+        try {
+            creator.create(Map.of(name, session.settings().topics().configOf(Topic.COMMANDS)), session.partitions());
+        } catch (SetupException e) {
+            LOG.warn("This cluster's commands stay on {}, which all clusters read: {}", shared, e.getMessage());
+            return;
+        }
+        note(cluster, MADE);
+        if (own(cluster, AclOperation.READ).isEmpty()) {
+            LOG.warn(
+                    "This cluster's commands stay on {}, which all clusters read: {} must have {} partitions, and allow Read",
+                    shared,
+                    name,
+                    session.partitions());
+        }
+    }
+
+    /** Lets the orchestrators write to the cluster's own topic. It asks Kafka only if that is news. */
+    public void noteRead(String cluster) {
+        if (own(cluster, AclOperation.READ).filter(own -> !own.read()).isPresent()) {
+            note(cluster, READ);
+        }
+    }
+
+    private void note(String cluster, String stage) {
+        session.metadata().write(NOTES, Map.of(cluster, stage));
+        review();
+    }
+
+    /** Whether a review has found a topic deleted or replaced. Clients that used it must be made anew. */
+    boolean anyReplaced() {
+        return anyReplaced;
+    }
+
+    /** Asks Kafka which topics there are now. */
+    synchronized void review() {
+        Map<String, String> noted = session.metadata().read(NOTES);
+        noted.keySet().removeIf(followed.negate());
+        Map<String, TopicDescription> found =
+                admin.describeVisible(noted.keySet().stream().map(this::nameFor).toList());
+        Map<String, Own> next = new HashMap<>();
+        noted.forEach((cluster, stage) -> {
+            TopicDescription topic = found.get(nameFor(cluster));
+            if (topic != null && topic.partitions().size() == session.partitions()) {
+                next.put(cluster, new Own(topic, stage.equals(READ)));
+            }
+        });
+        anyReplaced |= byCluster.entrySet().stream().anyMatch(before -> {
+            Own now = next.get(before.getKey());
+            return now == null
+                    || !now.topic().topicId().equals(before.getValue().topic().topicId());
+        });
+        byCluster = Map.copyOf(next);
+    }
+
+    private Optional<Own> own(String cluster, AclOperation needed) {
+        return Optional.ofNullable(byCluster.get(cluster))
+                .filter(own -> !TopicAdmin.denies(own.topic().authorizedOperations(), needed));
+    }
+
+    private String nameFor(String cluster) {
+        return shared + "-" + cluster;
+    }
+}
