@@ -44,6 +44,8 @@
     <avro.version>1.12.2</avro.version>
     <aws.version>2.59.7</aws.version>
     <fabric8.version>8.0.0</fabric8.version>
+    <!-- build pushes an image, and buildTar writes it to target/jib-image.tar. -->
+    <image.goal>build</image.goal>
     <!-- In 4.3.0 to 4.4.0 a broker that is killed in a commit can leave the transaction open for ever (KAFKA-20734). -->
     <kafka.version>4.2.2</kafka.version>
     <mapstruct.version>1.6.3</mapstruct.version>
@@ -366,6 +368,62 @@
                 <attach>false</attach>
                 <tarLongFileMode>posix</tarLongFileMode>
               </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <!-- The Dockerfile's images, with no Docker engine. The profiles of cli and standalone name them. -->
+        <plugin>
+          <groupId>com.google.cloud.tools</groupId>
+          <artifactId>jib-maven-plugin</artifactId>
+          <version>3.5.2</version>
+          <configuration>
+            <from>
+              <image>eclipse-temurin:17-jre</image>
+            </from>
+            <containerizingMode>packaged</containerizingMode>
+            <container>
+              <appRoot>/usr/local/rollstream</appRoot>
+              <entrypoint>/usr/local/rollstream/bin/rollstream</entrypoint>
+              <mainClass>dev.rollstream.cli.Rollstream</mainClass>
+              <environment>
+                <PATH>/usr/local/rollstream/bin:/opt/java/openjdk/bin:/usr/local/bin:/usr/bin:/bin</PATH>
+              </environment>
+              <user>10001:10001</user>
+              <workingDirectory>/var/lib/rollstream</workingDirectory>
+              <ports>8470</ports>
+            </container>
+            <extraDirectories>
+              <paths>
+                <path>
+                  <from>../cli/src/main/dist</from>
+                  <into>/usr/local/rollstream</into>
+                  <includes>bin/rollstream</includes>
+                </path>
+                <path>
+                  <from>../cli/src/main/image</from>
+                  <excludes>**/.keep</excludes>
+                </path>
+              </paths>
+              <permissions>
+                <permission>
+                  <file>/usr/local/rollstream/bin/rollstream</file>
+                  <mode>755</mode>
+                </permission>
+                <!-- Jib gives every file to root, and a new Docker volume takes this directory's owner and mode. -->
+                <permission>
+                  <file>/var/lib/rollstream</file>
+                  <mode>777</mode>
+                </permission>
+              </permissions>
+            </extraDirectories>
+          </configuration>
+          <executions>
+            <execution>
+              <id>image</id>
+              <phase>package</phase>
+              <goals>
+                <goal>${image.goal}</goal>
+              </goals>
             </execution>
           </executions>
         </plugin>

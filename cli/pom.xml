@@ -90,4 +90,29 @@
     </plugins>
   </build>
 
+  <profiles>
+    <!-- -Dimage.services=NAME builds the image of the services and the operators' commands. -->
+    <profile>
+      <id>image</id>
+      <activation>
+        <property>
+          <name>image.services</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+            <configuration>
+              <to>
+                <image>${image.services}</image>
+              </to>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
+
 </project>

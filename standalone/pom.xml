@@ -99,5 +99,27 @@
         </plugins>
       </build>
     </profile>
+    <!-- -Dimage.all=NAME builds the image that has every command. -->
+    <profile>
+      <id>image</id>
+      <activation>
+        <property>
+          <name>image.all</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+            <configuration>
+              <to>
+                <image>${image.all}</image>
+              </to>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
