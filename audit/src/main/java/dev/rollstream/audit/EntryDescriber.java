@@ -20,6 +20,7 @@ import dev.rollstream.schemas.avro.RolloutState;
 import dev.rollstream.schemas.avro.ServerPhase;
 import dev.rollstream.schemas.avro.ServerState;
 import dev.rollstream.schemas.avro.SyncChange;
+import java.time.Instant;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +52,7 @@ final class EntryDescriber {
         SyncChange sync = entry.getSync();
         Boolean fresh = entry.getFresh();
         OverdueSummary recount = entry.getRecount();
+        Instant unattendedSince = entry.getUnattendedSince();
         if (checkpoint != null) {
             headcount = ServerTotals.of(checkpoint);
             state = checkpoint.getPublished();
@@ -73,6 +75,10 @@ final class EntryDescriber {
             tellFreshness(entry, fresh);
         } else if (recount != null) {
             tellRecount(entry, recount);
+        } else if (unattendedSince != null) {
+            String length = Wording.span(unattendedSince, entry.getAt());
+            notable(AuditEvent.of(
+                    entry, AuditEvent.Type.VIEW, "outage: rollstream counted and decided nothing for " + length));
         } else {
             notable(AuditEvent.of(
                     entry, AuditEvent.Type.JOURNAL, "an entry of a kind that this version does not know"));

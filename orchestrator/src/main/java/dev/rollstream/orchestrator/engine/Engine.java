@@ -36,6 +36,9 @@ public final class Engine {
 
     private static final long PULSE_INTERVAL_MILLIS = 2_000;
 
+    /** Ticks come with every pulse, so a pause as long as this is an outage. */
+    private static final long OUTAGE_AFTER_MILLIS = 10_000;
+
     private final RolloutStore storage;
     private final Outputs outputs;
     private final LeaderExchange leaders;
@@ -55,8 +58,15 @@ public final class Engine {
     private final Map<String, Set<String>> staleNamespaces = new TreeMap<>();
 
     private long nextPulseAt;
+    private long attendedAt;
 
     public Engine(RolloutStore storage, Outputs outputs, long now) {
+        this(storage, outputs, now, now);
+    }
+
+    /** {@code attendedAt} is when the engine before this one was last known to run. */
+    public Engine(RolloutStore storage, Outputs outputs, long attendedAt, long now) {
+        this.attendedAt = attendedAt;
         this.storage = storage;
         this.outputs = outputs;
         this.leaders = new LeaderExchange(outputs);
@@ -133,6 +143,7 @@ public final class Engine {
 
     /** Makes the decisions that are due. */
     public void tick(long now) {
+        attend(now);
         if (now >= nextPulseAt) {
             // By the clock, so that the pulses of all partitions share a transaction.
             nextPulseAt = now - now % PULSE_INTERVAL_MILLIS + PULSE_INTERVAL_MILLIS;
@@ -165,6 +176,17 @@ public final class Engine {
         return byWakeTime.isEmpty()
                 ? nextPulseAt
                 : Math.min(nextPulseAt, byWakeTime.first().wakeAt());
+    }
+
+    private void attend(long now) {
+        if (now - attendedAt >= OUTAGE_AFTER_MILLIS) {
+            for (Rollout rollout : rollouts.values()) {
+                if (rollout.recordOutage(attendedAt, now)) {
+                    storage.save(rollout.key(), rollout::toStored);
+                }
+            }
+        }
+        attendedAt = now;
     }
 
     private void pollLeaders(RolloutKey key, long now) {

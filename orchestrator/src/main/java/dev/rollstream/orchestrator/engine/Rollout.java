@@ -205,6 +205,18 @@ final class Rollout {
         fold(new Input.Changed(now, "leaders", null, survey), now);
     }
 
+    /** Returns whether it was news. A stale state already says that its counts are not to be trusted. */
+    boolean recordOutage(long since, long now) {
+        if (!machine.summary().fresh() || machine.summary().common().published() == null) {
+            return false;
+        }
+        JournalEntry entry = new JournalEntry();
+        entry.setAt(Instant.ofEpochMilli(now));
+        entry.setUnattendedSince(Instant.ofEpochMilli(since));
+        append(entry);
+        return true;
+    }
+
     /** Sends out a decision, or why there can be none. Returns when to decide next, or nothing if it can be forgotten. */
     OptionalLong decide(RolloutStore storage, boolean clusterFresh, long now, long seenUpTo) {
         if (failure != null && now >= failure.retryAt()) {

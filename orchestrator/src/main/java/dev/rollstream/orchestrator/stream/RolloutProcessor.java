@@ -49,7 +49,10 @@ final class RolloutProcessor implements Processor<String, byte[], String, byte[]
         context.<CommitHook>getStateStore(CommitHook.NAME)
                 .beforeEachCommit(
                         () -> storage.flush((key, cause) -> engine.fail(key, cause, context.currentSystemTimeMs())));
-        engine = new Engine(storage, outputs, context.currentSystemTimeMs());
+        // Stream time is committed with the offsets, and heartbeats keep it moving, so it dates an outage at no cost.
+        long now = context.currentSystemTimeMs();
+        long lastRecordAt = context.currentStreamTimeMs();
+        engine = new Engine(storage, outputs, lastRecordAt > 0 ? lastRecordAt : now, now);
         alarm = null;
         setAlarm(0);
     }

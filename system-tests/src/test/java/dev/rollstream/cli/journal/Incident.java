@@ -42,7 +42,7 @@ public record Incident(List<JournalEntry> journal, List<RolloutState> states, Re
     }
 
     /**
-     * The same with its rarest entries too: a match is overdue, a leader does not answer, an image cannot be fetched, a
+     * The same with its rarest entries too: a match is overdue, the engine stands still, a leader does not answer, an image cannot be fetched, a
      * server hangs, and in the end an entry is refused as too large.
      */
     public static Incident playAndFail() {
@@ -53,6 +53,7 @@ public record Incident(List<JournalEntry> journal, List<RolloutState> states, Re
             fleet.run(A_WHILE);
             fleet.move(NEW, ServerPhase.ALLOCATED, ServerPhase.SHUTDOWN);
             fleet.run(Duration.ofSeconds(20));
+            fleet.standStill(Duration.ofSeconds(20));
             awaitALeaderAndFetchAWrongTag(fleet);
             fleet.serversHang = true;
             fleet.move(NEW, ServerPhase.READY, ServerPhase.SHUTDOWN);

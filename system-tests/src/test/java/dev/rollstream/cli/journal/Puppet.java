@@ -103,6 +103,11 @@ public final class Puppet {
         }
     }
 
+    /** As when its process is suspended. */
+    void standStill(Duration time) {
+        now += time.toMillis();
+    }
+
     void snapshot(ObjectKind kind) {
         var snapshot = new SnapshotRef(++version, now(), objects.get(kind).size(), null);
         objects.get(kind)
