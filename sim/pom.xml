@@ -43,5 +43,10 @@
       <artifactId>rollstream-audit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.rollstream</groupId>
+      <artifactId>rollstream-dashboard</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -6,6 +6,7 @@ import dev.rollstream.runtime.Page;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -16,17 +17,26 @@ final class Assets {
     private static final Map<String, String> TYPES =
             Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
     private static final Pattern FILE = Pattern.compile("/([a-z]+\\.(" + String.join("|", TYPES.keySet()) + "))");
+    private static final Pattern INLINE_SCRIPT = Pattern.compile("<script>(.*)</script>");
 
-    Optional<Page> pageAt(String path) {
+    private Assets() {}
+
+    static Optional<Page> pageAt(String path) {
         Matcher file = FILE.matcher(path.equals("/") ? "/index.html" : path);
         if (!file.matches()) {
             return Optional.empty();
         }
         try (InputStream bytes = Assets.class.getResourceAsStream(file.group(1))) {
-            return bytes == null
-                    ? Optional.empty()
-                    : Optional.of(new Page(
-                            200, TYPES.getOrDefault(file.group(2), ""), new String(bytes.readAllBytes(), UTF_8)));
+            if (bytes == null) {
+                return Optional.empty();
+            }
+            String text = new String(bytes.readAllBytes(), UTF_8);
+            List<String> scripts = INLINE_SCRIPT
+                    .matcher(text)
+                    .results()
+                    .map(found -> found.group(1))
+                    .toList();
+            return Optional.of(new Page(200, TYPES.getOrDefault(file.group(2), ""), text, scripts));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -5,8 +5,10 @@ import dev.rollstream.runtime.KafkaSupervisor;
 import dev.rollstream.runtime.Page;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.net.URI;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -15,25 +17,33 @@ import java.util.function.Supplier;
  * <p>Threads of its own follow the topics. A request is answered from memory, and so never waits for Kafka.
  */
 public final class Dashboard implements AutoCloseable {
-    private final Assets assets = new Assets();
     private final KafkaSupervisor supervisor;
     private final Api api;
 
     /** It connects in the background. {@code whyNotReady} is that of the services beside it, and is shown too. */
     public Dashboard(KafkaSettings kafka, MeterRegistry meters, Supplier<List<String>> whyNotReady) {
         var states = new LatestStates();
+        var confirmations = new Confirmations();
         var histories = new RecentHistories();
         var stateMeters = new StateMeters(meters);
         supervisor = new KafkaSupervisor(
-                "dashboard", kafka, session -> new StateFeed(session, states, histories, stateMeters));
-        api = new Api(states, histories, supervisor::whyNotReady, whyNotReady);
+                "dashboard", kafka, session -> new StateFeed(session, states, confirmations, histories, stateMeters));
+        api = new Api(states, confirmations, histories::of, supervisor::whyNotReady, whyNotReady, Instant::now);
         supervisor.startInBackground();
     }
 
     public Optional<Page> pageAt(URI address) {
-        return address.getPath().startsWith(Api.ROOT)
-                ? Optional.of(api.answer(address))
-                : assets.pageAt(address.getPath());
+        return pageAt(address, api::answer);
+    }
+
+    /** For a process that has no Kafka yet. The page loads, says why it waits, and goes on asking. */
+    public static Optional<Page> pageWhileStarting(URI address, List<String> whyNotReady) {
+        return pageAt(address, unused -> Api.notYet(String.join("; ", whyNotReady)));
+    }
+
+    private static Optional<Page> pageAt(URI address, Function<URI, Page> api) {
+        String path = Page.pathOf(address);
+        return (path + "/").startsWith(Api.ROOT) ? Optional.of(api.apply(address)) : Assets.pageAt(path);
     }
 
     @Override

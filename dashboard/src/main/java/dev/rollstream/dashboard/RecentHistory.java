@@ -21,13 +21,19 @@ final class RecentHistory {
     private static final int MOST_REVISIONS = 50;
 
     /** Null {@code problem} unless the journal cannot be read. {@code images} has revisions that are gone too. */
-    record Chart(boolean loading, @Nullable String problem, List<Sample> samples, Map<String, List<String>> images) {}
+    record Chart(
+            boolean loading,
+            @Nullable String problem,
+            List<Sample> samples,
+            List<Outages.Outage> outages,
+            Map<String, List<String>> images) {}
 
     /** {@code partial} when the journal may have other events than these. */
     record Timeline(
             boolean loading, @Nullable String problem, boolean partial, long unreadable, List<TimelineEvent> events) {}
 
     private final Samples samples = new Samples();
+    private final Outages outages = new Outages();
     private final Map<String, List<String>> images = new LinkedHashMap<>(16, 0.75f, true);
     private final List<TimelineEvent> events = new ArrayList<>();
     private final Audit audit = new Audit(Window.ALWAYS, Audit.Depth.DIGEST, this::keep);
@@ -52,11 +58,15 @@ final class RecentHistory {
         RolloutState state = decision == null ? null : decision.getState();
         if (state != null) {
             samples.add(Sample.of(state));
+            outages.accept(state);
             if (state.getFleet() != null) {
                 state.getFleet().getRevisions().forEach(this::keepImages);
             }
         } else if (decision != null && decision.getTombstone()) {
             samples.clear();
+            outages.clear();
+        } else if (entry.getUnattendedSince() != null) {
+            outages.addUnattended(entry.getUnattendedSince(), entry.getAt());
         }
     }
 
@@ -74,9 +84,13 @@ final class RecentHistory {
     }
 
     /** The journal can be a moment behind rollout-state, and its part that was read may hold no state at all. */
-    synchronized Chart chart(Instant since, RolloutState latest) {
+    synchronized Chart chart(Instant since, RolloutState latest, @Nullable Instant unconfirmedSince) {
         return new Chart(
-                loading, problem, loading ? List.of() : samples.since(since, Sample.of(latest)), Map.copyOf(images));
+                loading,
+                problem,
+                loading ? List.of() : samples.since(since, Sample.of(latest)),
+                loading ? List.of() : outages.since(since, latest, unconfirmedSince),
+                Map.copyOf(images));
     }
 
     synchronized Timeline timeline() {

@@ -4,9 +4,13 @@ import dev.rollstream.runtime.Daemons;
 import dev.rollstream.runtime.KafkaSession;
 import dev.rollstream.runtime.KafkaSupervisor;
 import dev.rollstream.runtime.StateReader;
+import dev.rollstream.schemas.avro.RolloutState;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
@@ -19,11 +23,18 @@ import org.jspecify.annotations.Nullable;
 final class StateFeed implements KafkaSupervisor.Worker {
     private static final Duration ROUND = Duration.ofSeconds(1);
 
+    private final Confirmations confirmations;
     private final RecentHistories histories;
     private final Thread thread;
     private volatile @Nullable Throwable failure;
 
-    StateFeed(KafkaSession session, LatestStates states, RecentHistories histories, StateMeters meters) {
+    StateFeed(
+            KafkaSession session,
+            LatestStates states,
+            Confirmations confirmations,
+            RecentHistories histories,
+            StateMeters meters) {
+        this.confirmations = confirmations;
         this.histories = histories;
         histories.readFrom(session);
         thread = Daemons.unstarted("dashboard-states", () -> follow(session, states, meters));
@@ -32,14 +43,21 @@ final class StateFeed implements KafkaSupervisor.Worker {
     }
 
     private void follow(KafkaSession session, LatestStates states, StateMeters meters) {
-        try (var reader = new StateReader(session)) {
+        try (var reader = new StateReader(session);
+                var pulses = new PulseReader(session)) {
             while (!Thread.currentThread().isInterrupted()) {
                 Instant began = Instant.now();
+                Set<String> clusters =
+                        states.all().stream().map(RolloutState::getCluster).collect(Collectors.toSet());
+                // Pulses are believed only once the states before them have been read.
+                List<PulseReader.Heard> heard = pulses.read(clusters);
                 try {
                     states.replace(reader.readAll());
                 } catch (TimeoutException brokerIsAway) {
                     continue;
                 }
+                confirmations.expect(session.partitions(), pulses.forbiddenAmong(clusters));
+                heard.forEach(one -> confirmations.hear(one.cluster(), one.pulse()));
                 states.confirm(began);
                 meters.show(states.all());
                 histories.closeIdle();

@@ -5,9 +5,7 @@ import dev.rollstream.schemas.avro.CommandResult;
 import dev.rollstream.schemas.avro.Outcome;
 import dev.rollstream.schemas.avro.Phase;
 import java.time.Instant;
-import java.util.EnumSet;
 import java.util.Locale;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,18 +28,6 @@ record TimelineEvent(
         @Nullable Outcome outcome,
         @Nullable String result) {
 
-    private static final Set<AuditEvent.Type> MILESTONES = EnumSet.of(
-            AuditEvent.Type.JOURNAL,
-            AuditEvent.Type.EDIT,
-            AuditEvent.Type.ORDER,
-            AuditEvent.Type.STEP,
-            AuditEvent.Type.PROTOCOL,
-            AuditEvent.Type.EVIDENCE,
-            AuditEvent.Type.ROLLBACK,
-            AuditEvent.Type.VIEW,
-            AuditEvent.Type.PHASE,
-            AuditEvent.Type.LIFELINE);
-
     static TimelineEvent of(AuditEvent event) {
         AuditEvent.Order order = event.detail() instanceof AuditEvent.Order command ? command : null;
         CommandResult result = order == null ? null : order.result();
@@ -50,7 +36,7 @@ record TimelineEvent(
                 event.sequence(),
                 event.type().name().toLowerCase(Locale.ROOT),
                 event.text(),
-                MILESTONES.contains(event.type()),
+                event.isMilestone(),
                 event.detail() instanceof AuditEvent.State published
                         ? published.state().getPhase()
                         : null,

@@ -1,14 +1,15 @@
-import { chartSeconds } from "./chart.js";
+import { load, recall } from "./api.js";
 import { detail } from "./detail.js";
 import { html, render } from "./dom.js";
+import { badge, doubts } from "./liveness.js";
 import { overview } from "./overview.js";
+import { changePlace, isInUse } from "./place.js";
+import { unanswered } from "./summary.js";
 import { waves } from "./waves.js";
-import { clock, pill, secondsSince, span } from "./words.js";
 
 const REFRESH_MILLIS = 1000;
 /** The list is sent whole, so a long one is asked for less often. */
 const MILLIS_PER_LISTED = 5;
-const PATIENCE_MILLIS = 5000;
 const [page, notices, liveness, filter] = ["page", "notices", "liveness", "filter"].map((id) =>
   document.getElementById(id),
 );
@@ -17,77 +18,34 @@ const [page, notices, liveness, filter] = ["page", "notices", "liveness", "filte
  * What the viewer has chosen: the overview's group, the timeline's events, the chart's length in seconds (0 fits the
  * release), and the place pointed at on it.
  */
-const choice = { group: null, events: "all", seconds: 0, pointer: null };
+const choice = { group: null, events: "milestones", seconds: 0, pointer: null };
+/** What was last drawn of the lists that stand still while they are in use: the cards' order, and the audit. */
+const held = { order: [], audit: null };
 /** The last good answer for this address, which stays on the screen when later ones fail. */
 let shown = null;
 let failure = null;
+let loading = true;
 let round = 0;
 let timer;
 
-const route = () => location.hash.replace(/^#\/?/, "");
-
-async function get(path) {
-  const response = await fetch(`api/${path}`, { signal: AbortSignal.timeout(PATIENCE_MILLIS) });
-  const body = await response.json();
-  if (!response.ok) throw Object.assign(new Error(body.error), { status: response.status });
-  return body;
-}
-
-async function load(path) {
-  if (!path || path === "waves") return get(path || "rollouts");
-  const answer = await get(`rollouts/${path}`);
-  const seconds = choice.seconds || chartSeconds(answer.rollout, Date.parse(answer.view.now));
-  const [chart, audit] = await Promise.all(
-    [`chart?seconds=${seconds}`, "audit"].map((part) =>
-      get(`rollouts/${path}/${part}`).catch((error) => ({ problem: error.message, samples: [], events: [] })),
-    ),
-  );
-  return { ...answer, seconds, chart, audit };
-}
+const route = () => location.hash.replace(/\?.*/, "").replace(/^#\/*|\/+$/g, "");
 
 async function refresh() {
   clearTimeout(timer);
   const thisRound = ++round;
-  const [answer, error] = await load(route()).then(
-    (loaded) => [loaded, null],
-    (failed) => [failed.status === 404 ? null : shown, failed],
-  );
+  const loaded = await load(route(), choice.seconds);
   if (thisRound !== round) return;
-  shown = answer;
-  failure = error;
+  ({ answer: shown, failure } = loaded);
+  loading = false;
   const listed = shown?.rollouts?.length ?? 0;
   if (!document.hidden) timer = setTimeout(refresh, Math.max(REFRESH_MILLIS, listed * MILLIS_PER_LISTED));
   draw();
 }
 
-/** Why the page is not to be taken for the present, gravest first. */
-function doubts() {
-  if (failure?.status === 404) return [];
-  const asOf = shown ? `This is how things stood at ${clock(shown.view.currentAt)}` : "Nothing is known yet";
-  if (failure) {
-    const title = failure.status ? "Not up to date" : "rollstream does not answer";
-    return [{ tone: "bad", title, text: `${asOf}. ${failure.status ? failure.message : "Trying again."}` }];
-  }
-  const { problem, notReady, currentAt, now } = shown.view;
-  if (problem) {
-    const age = span(secondsSince(currentAt, Date.parse(now)));
-    return [{ tone: "bad", title: "Kafka cannot be read", text: `${asOf}, ${age} ago (${problem}).` }];
-  }
-  const found = notReady.map((text) => ({ tone: "warning", title: "Not ready", text }));
-  if (shown.rollout?.fresh === false) {
-    const text = "Events from the cluster are late, so these counts may be old, and nothing is removed.";
-    found.push({ tone: "warning", title: "Stale view", text });
-  }
-  return found;
-}
-
 function draw() {
-  if (!shown && !failure) return;
-  const found = doubts();
-  const outdated = found.some(({ tone }) => tone === "bad");
-  const listed = shown?.rollouts ?? shown?.releases?.flatMap((release) => release.waves.flatMap((wave) => wave.rollouts)) ?? [];
-  const doubtful = found.length > 0 || listed.some((rollout) => !rollout.fresh);
-  render(liveness, outdated ? pill("bad", "Not live") : doubtful ? pill("warning", "Delayed") : pill("good", "Live"));
+  const found = shown || failure ? doubts(shown, failure) : [];
+  const outdated = Boolean(failure) || found.some(({ tone }) => tone === "bad");
+  render(liveness, badge(shown, found, loading));
   render(
     notices,
     found.map(({ tone, title, text }) => html("p", { class: `notice ${tone}` }, html("strong", {}, title), " ", text)),
@@ -96,44 +54,72 @@ function draw() {
   filter.hidden = Boolean(route());
   document.title = shown?.rollout ? `${shown.rollout.name} · rollstream` : "rollstream";
   if (!shown) {
-    render(page, failure.status === 404 && html("p", { class: "empty" }, failure.message));
+    render(page, failure?.status === 404 && html("p", { class: "empty" }, failure.message));
   } else if (shown.releases) {
     render(page, waves(shown.releases, Date.parse(shown.view.now)));
   } else if (shown.rollouts) {
-    render(page, overview(shown.rollouts, filter.value, choice.group));
+    const still = outdated || loading || isInUse(page.querySelector(".cards"));
+    render(page, overview(shown, filter.value, choice.group, still ? held.order : []));
+    held.order = [...page.querySelectorAll(".card")].map((card) => card.dataset.key);
   } else {
+    if (!held.audit || held.audit.loading || !isInUse(page.querySelector(".timeline ol"))) held.audit = shown.audit;
+    const briefing = failure ? unanswered(shown.briefing) : shown.briefing;
+    const drawIn = (chartSize) => render(page, detail({ ...shown, briefing }, choice, held.audit, chartSize));
     // The chart is drawn in pixels, and only learns its size by being on the page.
-    if (!page.querySelector(".chart")) render(page, detail(shown, choice, { width: 600, height: 300 }));
-    render(page, detail(shown, choice, page.querySelector(".chart").getBoundingClientRect()));
+    if (!page.querySelector(".chart")) drawIn({ width: 600, height: 300 });
+    drawIn(page.querySelector(".chart").getBoundingClientRect());
   }
 }
 
+/** A finger leaves the page each time that it is lifted, so what it pointed at stays until it touches elsewhere. */
 function point(event) {
-  const chart = event.type === "pointerleave" ? null : event.target.closest(".chart");
+  const left = event.type === "pointerleave";
+  if (left && event.pointerType !== "mouse") return;
+  const chart = left ? null : event.target.closest(".chart");
   const pointer = chart ? event.clientX - chart.getBoundingClientRect().left : null;
   if (pointer === choice.pointer) return;
   choice.pointer = pointer;
   draw();
 }
 
-page.addEventListener("pointermove", point);
-page.addEventListener("pointerleave", point);
-page.addEventListener("click", ({ target }) => {
-  const { group, events, seconds } = target.dataset;
-  if (group) choice.group = group === choice.group ? null : group;
-  if (events) choice.events = events;
-  if (group || events) draw();
-  if (seconds) {
+function sortAgain() {
+  held.order = [];
+  draw();
+}
+
+function choose({ target }) {
+  const { group, events, newer, seconds } = target.dataset;
+  if (group) {
+    choice.group = group === choice.group ? null : group;
+    sortAgain();
+  } else if (events || newer) {
+    choice.events = events ?? choice.events;
+    held.audit = null;
+    draw();
+    page.querySelector(".timeline ol").scrollTop = 0;
+  } else if (seconds) {
     choice.seconds = Number(seconds);
+    draw();
     refresh();
   }
-});
-filter.addEventListener("input", draw);
-addEventListener("resize", draw);
-addEventListener("hashchange", () => {
-  shown = failure = choice.pointer = null;
+}
+
+function navigate() {
+  const restorePlace = changePlace();
+  shown = recall(route());
+  if (failure?.status === 404) failure = null;
+  choice.pointer = held.audit = null;
+  loading = true;
   render(page);
+  draw();
+  restorePlace();
   refresh();
-});
+}
+
+for (const type of ["pointerdown", "pointermove", "pointerleave"]) page.addEventListener(type, point);
+page.addEventListener("click", choose);
+filter.addEventListener("input", sortAgain);
+addEventListener("resize", draw);
+addEventListener("hashchange", navigate);
 document.addEventListener("visibilitychange", refresh);
-refresh();
+navigate();

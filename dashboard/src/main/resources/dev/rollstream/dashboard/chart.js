@@ -23,18 +23,23 @@ export function chartPanel({ rollout, view, chart, seconds }, choice, { width, h
   const { legend, lanes } = rollout.nodes ? ofInstances(rollout.nodes) : ofServers(rollout.fleet, samples, chart.images);
   const asked = now - seconds * 1000;
   const from = choice.seconds || samples.length === 0 ? asked : Math.min(now - 30_000, Math.max(asked, samples[0].at));
-  const knownUntil = view.problem ? Date.parse(view.currentAt) : now;
-  const note = chart.problem ?? (chart.loading ? "Reading the journal…" : null);
+  // A chart that is older than the view is one that could not be had again.
+  const outages = [...chart.outages, ...(chart.asOf < view.now ? [{ from: chart.asOf }] : [])]
+    .map(({ from: since, until }) => ({ from: Date.parse(since), until: until ? Date.parse(until) : now }))
+    .filter(({ until }) => until > from);
+  if (outages.length > 0) legend.push(["unmeasured", "not measured"]);
+  const waiting = view.problem ? "The journal cannot be read without Kafka." : "Reading the journal…";
+  const note = chart.problem ?? (chart.loading ? waiting : null);
   return html(
     "section",
-    { class: "panel" },
+    { class: "panel", "data-key": "chart" },
     html(
       "div",
       { class: "toolbar" },
       html("ul", { class: "legend" }, legend.map(([paint, ...words]) => html("li", {}, swatch(paint), words))),
       switches("Length of the chart", "seconds", SPANS, choice.seconds),
     ),
-    plot({ samples, lanes, from, now, knownUntil, width, height, pointer: choice.pointer }),
+    plot({ samples, lanes, from, now, outages, width, height, pointer: choice.pointer }),
     note && html("p", { class: "faint" }, note),
   );
 }

@@ -17,7 +17,7 @@ export function evidence(fleet) {
   const counted = (title, end) => [title, "number", ({ ends }) => number(ends[end])];
   return html(
     "section",
-    { class: "panel evidence" },
+    { class: "panel evidence", "data-key": "evidence" },
     html("h2", {}, "Evidence"),
     comparison(fleet.release),
     table(rows, [

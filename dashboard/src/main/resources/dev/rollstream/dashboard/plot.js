@@ -5,21 +5,21 @@ import { clock, day, number, phaseName, sum } from "./words.js";
 
 const TICK_SECONDS = [5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200, 86400, 172800];
 
-export function plot({ samples, lanes, from, now, knownUntil, width, height, pointer }) {
+export function plot({ samples, lanes, from, now, outages, width, height, pointer }) {
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
   const [left, right, bottom] = [3.4 * rem, width - 1, height - 2.3 * rem];
   const x = (time) => round(left + ((right - left) * (Math.min(now, Math.max(from, time)) - from)) / (now - from));
   const spans = samples.map((sample, index) => ({
     sample,
     x0: x(sample.at),
-    x1: x(samples[index + 1]?.at ?? Math.max(sample.at, knownUntil)),
+    x1: x(samples[index + 1]?.at ?? now),
   }));
   const pointed = pointer === null ? null : spans.find(({ x0, x1 }) => x0 <= pointer && pointer < x1);
-  const frame = { rem, left, right, spans, pointed: pointed?.sample };
+  const unknown = outages.map((outage) => ({ x0: x(outage.from), x1: Math.max(x(outage.until), x(outage.from) + 1) }));
+  const measured = !unknown.some(({ x0, x1 }) => x0 <= pointer && pointer < x1);
+  const frame = { rem, left, right, spans, unknown, pointed: measured ? pointed?.sample : null };
   const pointedTime = from + ((pointer - left) / (right - left)) * (now - from);
 
-  const unknown = runs(spans, (sample) => sample.fresh).filter(({ value }) => !value);
-  if (knownUntil < now) unknown.push({ x0: x(knownUntil), x1: right });
   return svg(
     "svg",
     { class: "chart", role: "img", "aria-label": `${lanes.map(({ title }) => title).join(" and ")}, over time` },
@@ -33,7 +33,6 @@ export function plot({ samples, lanes, from, now, knownUntil, width, height, poi
       const top = bottom * sum(lanes.slice(0, index), ({ share }) => share);
       return lane(one, top, top + bottom * one.share, frame);
     }),
-    unknown.map(({ x0, x1 }) => svg("rect", { class: "unknown", x: x0, width: x1 - x0, y: 2 * rem, height: bottom - 2 * rem })),
     runs(spans, (sample) => sample.phase).map(({ value, x0, x1 }) =>
       svg(
         "rect",
@@ -41,6 +40,7 @@ export function plot({ samples, lanes, from, now, knownUntil, width, height, poi
         svg("title", {}, phaseName(value)),
       ),
     ),
+    hatches(unknown, bottom + 0.35 * rem, bottom + 0.8 * rem),
     svg("text", { x: left - 0.4 * rem, y: bottom + 0.85 * rem, "text-anchor": "end", class: "caption" }, "phase"),
     pointed
       ? [
@@ -48,7 +48,7 @@ export function plot({ samples, lanes, from, now, knownUntil, width, height, poi
           svg(
             "text",
             { class: "reading", x: pointer, y: height - 0.3 * rem, "text-anchor": pointer > width / 2 ? "end" : "start" },
-            `${clock(pointedTime)} · ${phaseName(pointed.sample.phase)}${pointed.sample.fresh ? "" : ", stale"}`,
+            `${clock(pointedTime)} · ${measured ? phaseName(pointed.sample.phase) : "not measured"}`,
           ),
         ]
       : ticks(from, now, (right - left) / (6.5 * rem))
@@ -57,7 +57,7 @@ export function plot({ samples, lanes, from, now, knownUntil, width, height, poi
   );
 }
 
-function lane({ title, layers, floorOf }, top, bottom, { rem, left, right, spans, pointed }) {
+function lane({ title, layers, floorOf }, top, bottom, { rem, left, right, spans, unknown, pointed }) {
   const upTo = (end) => (sample) => sum(layers.slice(0, end), ({ valueOf }) => valueOf(sample));
   const total = upTo(layers.length);
   const highest = Math.max(1, ...spans.map(({ sample }) => Math.max(total(sample), floorOf?.(sample) ?? 0)));
@@ -65,8 +65,10 @@ function lane({ title, layers, floorOf }, top, bottom, { rem, left, right, spans
   const levels = Math.ceil(highest / step);
   const y = (value) => round(bottom - ((bottom - top - 2.4 * rem) * value) / (levels * step));
   const edge = (valueOf) => spans.flatMap(({ sample, x0, x1 }) => [x0, x1].map((x) => `${x},${y(valueOf(sample))}`));
+  // A phone has no room for the names, which the legend has.
+  const named = ({ name, paint }) => (right < 36 * rem ? svg("tspan", { class: `mark ${paint}` }, "■ ") : `${name}: `);
   const reading = pointed && [
-    ...layers.filter(({ valueOf }) => valueOf(pointed) > 0).map(({ name, valueOf }) => `${name}: ${number(valueOf(pointed))}`),
+    ...layers.filter(({ valueOf }) => valueOf(pointed) > 0).map((layer) => [named(layer), number(layer.valueOf(pointed))]),
     ...(floorOf ? [`floor: ${number(floorOf(pointed))}`] : []),
   ];
   return svg(
@@ -86,8 +88,13 @@ function lane({ title, layers, floorOf }, top, bottom, { rem, left, right, spans
       svg("polygon", { class: `area ${paint}`, points: [...edge(upTo(index + 1)), ...edge(upTo(index)).reverse()].join(" ") }),
     ),
     floorOf && svg("polyline", { class: "floor", points: edge(floorOf).join(" ") }),
+    hatches(unknown, top + 2.2 * rem, bottom),
   );
 }
+
+/** They hide what is under them, which is only the last state drawn out. */
+const hatches = (unknown, top, bottom) =>
+  unknown.map(({ x0, x1 }) => svg("rect", { class: "unknown", x: x0, width: x1 - x0, y: top, height: bottom - top }));
 
 /** Joins neighbouring spans that have the same value. */
 function runs(spans, valueOf) {

@@ -7,11 +7,13 @@ export function steps({ fleet, phase, deleting, fresh, updatedAt }, now) {
   if (!release || deleting) return null;
   // A release's clocks stand still while the view is stale.
   const seenUntil = fresh ? now : Date.parse(updatedAt);
-  const canaries = release.steps.map((step, index) => [
-    `Canary ${step.percent}%`,
-    terms(step, !release.rollback && index === release.step ? release : null, seenUntil),
-  ]);
-  const fetches = release.prePull ? [["Fetch", fetching(release.prePull, seenUntil)]] : [];
+  const canaries = release.steps.map((step, index) => {
+    const skipped = !release.rollback && release.skippedSteps.includes(index);
+    const text = skipped ? "skipped" : terms(step, !release.rollback && index === release.step ? release : null, seenUntil);
+    return [`Canary ${step.percent}%`, text, skipped];
+  });
+  const unfetched = ["Skipped", "Refused"].includes(release.prePull?.phase);
+  const fetches = release.prePull ? [["Fetch", fetching(release.prePull, seenUntil), unfetched]] : [];
   const leaders = release.wave ? [["Leaders", release.wave.leaders.map(leader).join(", ")]] : [];
   const stages = [
     ...leaders,
@@ -27,12 +29,12 @@ export function steps({ fleet, phase, deleting, fresh, updatedAt }, now) {
   // A release that was rolled back has no present step.
   const items = release.rollback
     ? stages.map(([title, text]) => item("ahead", title, text))
-    : stages.map(([title, text], index) =>
-        item(index < present ? "good" : index === present ? phase : "ahead", title, text, index === present),
+    : stages.map(([title, text, skipped], index) =>
+        item(skipped ? "skipped" : index < present ? "good" : index === present ? phase : "ahead", title, text, index === present),
       );
   return html(
     "section",
-    { class: "panel" },
+    { class: "panel", "data-key": "steps" },
     html("h2", {}, release.rollback ? "Steps, given up" : "Steps"),
     html("ol", { class: "steps" }, items),
     release.analysis.length > 0 && html("ul", { class: "checks" }, release.analysis.map(check)),

@@ -32,7 +32,7 @@ function card(member, now) {
   const href = state === "Missing" ? null : `#/${pathOf({ ...member, kind: "FleetRollout" })}`;
   return html(
     "a",
-    { class: `panel card ${toneOf(state)}`, href },
+    { class: `panel card ${toneOf(state)}`, href, "data-key": pathOf({ ...member, kind: "FleetRollout" }) },
     html(
       "header",
       {},

@@ -14,6 +14,8 @@ export function span(seconds) {
 
 export const secondsSince = (time, now) => (now - Date.parse(time)) / 1000;
 
+export const ago = (time, now) => `${span(secondsSince(time, now))} ago`;
+
 export const clock = (time) => new Date(time).toLocaleTimeString("en-GB");
 
 export const day = (time) => new Date(time).toLocaleDateString("en-GB", { day: "numeric", month: "short" });
@@ -22,6 +24,8 @@ export const zone = (time) =>
   new Intl.DateTimeFormat("en-GB", { timeZoneName: "short" }).formatToParts(time).at(-1).value;
 
 export const phaseName = (phase) => (phase === "RolledBack" ? "Rolled back" : phase);
+
+export const urgencyTone = (urgency) => ({ OK: "good", WATCH: "warning" })[urgency] ?? "bad";
 
 export const pill = (tone, text) => html("span", { class: `pill ${tone}` }, text);
 
@@ -35,10 +39,10 @@ export const switches = (label, name, options, chosen) =>
     ),
   );
 
-export const pills = (rollout) => [
+export const pills = (rollout, { unconfirmed }) => [
   isEmpty(rollout.fleet) && pill("bad", "None Ready"),
   overdueIn(rollout) > 0 && pill("warning", `${number(overdueIn(rollout))} overdue`),
-  !rollout.fresh && pill("warning", "Stale"),
+  (!rollout.fresh || keyOf(rollout) in unconfirmed) && pill("warning", "Stale"),
   rollout.deleting && pill("quiet", "Deleting"),
   pill(rollout.phase, phaseName(rollout.phase)),
 ];
@@ -48,15 +52,27 @@ export function place({ kind, cluster, namespace }) {
   return html("p", { class: "place" }, parts.filter(Boolean).join(" · "));
 }
 
+/** As the API names a rollout. */
+export const keyOf = ({ cluster, kind, namespace, name }) => [cluster, kind, namespace, name].join("/");
+
 export const pathOf = ({ cluster, kind, namespace, name }) =>
   [cluster, kind, namespace, name].map(encodeURIComponent).join("/");
 
-/** Without the registry and path, which all of a fleet's revisions tend to share. */
-export const shortImage = (image) => image.slice(image.lastIndexOf("/") + 1);
+const lastSegment = (image) => image.slice(image.lastIndexOf("/") + 1);
 
-/** Empty for a revision that is older than the data in Kafka. */
-export const imagesOf = (revision, fleet, earlier = {}) =>
-  (fleet.revisions.find((one) => one.revision === revision)?.images ?? earlier[revision] ?? []).map(shortImage).join(", ");
+/** Without the registry and path, unless only those tell an image from another. Empty when they are not known. */
+export function imagesOf(revision, fleet, earlier = {}) {
+  const { change } = fleet;
+  const known = [
+    ...fleet.revisions.map((one) => [one.revision, one.images]),
+    ...(change ? [[change.toRevision, change.toImages], [change.fromRevision, change.fromImages]] : []),
+    ...Object.entries(earlier),
+  ];
+  const all = known.flatMap(([, images]) => images);
+  const short = (image) => (all.some((other) => other !== image && lastSegment(other) === lastSegment(image)) ? image : lastSegment(image));
+  const [, images = []] = known.find(([one, its]) => one === revision && its.length > 0) ?? [];
+  return images.map(short).join(", ");
+}
 
 /** Players are being refused, whatever the phase. */
 export const isEmpty = (fleet) => fleet?.readyReplicas === 0 && fleet.spare > 0;

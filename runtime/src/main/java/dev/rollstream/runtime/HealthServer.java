@@ -9,12 +9,16 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** Answers /healthz, /readyz and /metrics, and any pages that it is given. It changes nothing. */
 public final class HealthServer implements AutoCloseable {
@@ -22,7 +26,7 @@ public final class HealthServer implements AutoCloseable {
 
     private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4";
     /** Trusted Types with no policy make the browser refuse every string that a script would turn into markup. */
-    private static final String CONTENT_POLICY = "default-src 'none'; script-src 'self'; style-src 'self';"
+    private static final String CONTENT_POLICY = "default-src 'none'; script-src 'self'%s; style-src 'self';"
             + " img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
             + " require-trusted-types-for 'script'; trusted-types 'none'";
 
@@ -80,7 +84,7 @@ public final class HealthServer implements AutoCloseable {
     }
 
     private Page pageAt(URI address) {
-        return switch (address.getPath()) {
+        return switch (Page.pathOf(address)) {
             case "/healthz" -> Page.plain(200, "ok");
             case "/readyz" -> readiness(whyNotReady.get());
             case "/metrics" -> new Page(200, PROMETHEUS_TEXT, meters.scrape());
@@ -99,10 +103,20 @@ public final class HealthServer implements AutoCloseable {
         Headers headers = exchange.getResponseHeaders();
         headers.set("Content-Type", page.type() + "; charset=utf-8");
         headers.set("X-Content-Type-Options", "nosniff");
-        headers.set("Content-Security-Policy", CONTENT_POLICY);
+        String hashes = page.inlineScripts().stream().map(HealthServer::hashOf).collect(Collectors.joining());
+        headers.set("Content-Security-Policy", CONTENT_POLICY.formatted(hashes));
         headers.set("Cache-Control", "no-store");
         exchange.sendResponseHeaders(page.status(), body.length == 0 ? -1 : body.length);
         exchange.getResponseBody().write(body);
+    }
+
+    private static String hashOf(String script) {
+        try {
+            byte[] hash = MessageDigest.getInstance("SHA-256").digest(script.getBytes(UTF_8));
+            return " 'sha256-" + Base64.getEncoder().encodeToString(hash) + "'";
+        } catch (NoSuchAlgorithmException everyJdkHasIt) {
+            throw new IllegalStateException(everyJdkHasIt);
+        }
     }
 
     @Override

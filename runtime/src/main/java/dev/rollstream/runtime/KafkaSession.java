@@ -134,7 +134,7 @@ public final class KafkaSession implements AutoCloseable {
         return partitionsOf(name(topic));
     }
 
-    List<TopicPartition> partitionsOf(String topic) {
+    public List<TopicPartition> partitionsOf(String topic) {
         return IntStream.range(0, partitions)
                 .mapToObj(partition -> new TopicPartition(topic, partition))
                 .toList();

@@ -36,6 +36,7 @@ class HealthServerTest {
         assertThat(call("GET", "/readyz")).isEqualTo("503 ingest: listing\nactuator: no Kafka\n");
         assertThat(call("HEAD", "/readyz")).isEqualTo("503 ");
         assertThat(call("GET", "/healthz")).isEqualTo("200 ok\n");
+        assertThat(call("GET", "/healthz/?verbose")).isEqualTo("200 ok\n");
     }
 
     @Test

@@ -53,8 +53,12 @@ public record RolloutKey(String cluster, String kind, String namespace, String n
         return kind.equals(FLEET);
     }
 
+    public boolean isHeartbeat() {
+        return kind.equals(HEARTBEAT);
+    }
+
     public boolean vouchesForFleets() {
-        return kind.equals(HEARTBEAT) && namespace.equals(FLEET);
+        return isHeartbeat() && namespace.equals(FLEET);
     }
 
     public boolean isNodes() {

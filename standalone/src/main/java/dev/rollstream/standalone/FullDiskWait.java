@@ -45,7 +45,7 @@ record FullDiskWait(Actuator actuator, String why) implements Service {
                 "",
                 settings.topics(),
                 Map.of());
-        try (var host = new ServiceHost(settings.http())) {
+        try (var host = ServiceHost.withDashboard(settings.http())) {
             var actuator =
                     new Actuator(client, aws.get(), settings.cluster(), settings.namespaces(), kafka, host.meters());
             host.start(kafka, Map.of("actuator", new FullDiskWait(actuator, why.get())));

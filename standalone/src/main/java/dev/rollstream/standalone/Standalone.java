@@ -115,7 +115,7 @@ public final class Standalone implements AutoCloseable {
                 data = DataDirectory.claim(data.resolve(READ_ONLY_DATA));
                 opened.push(data);
             }
-            var host = new ServiceHost(settings.http());
+            var host = ServiceHost.withDashboard(settings.http());
             opened.push(host);
             if (settings.readOnly()) {
                 Clusters.checkAgones(client);

@@ -7,7 +7,10 @@ import dev.rollstream.cli.status.States;
 import dev.rollstream.runtime.KafkaSession;
 import dev.rollstream.runtime.KafkaSettings;
 import dev.rollstream.runtime.Page;
+import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.Topic;
+import dev.rollstream.schemas.avro.CommandMessage;
+import dev.rollstream.schemas.avro.Pulse;
 import dev.rollstream.schemas.avro.RolloutState;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -84,7 +87,7 @@ class DashboardTest {
         journal("game", 0, 9);
         journal("other", 0, 99);
         journal("game", 1, 4);
-        send(States.key(States.of("eu", "game")).toString(), new byte[] {1});
+        send(Topic.JOURNAL, States.key(States.of("eu", "game")).toString(), new byte[] {1});
         States.publish(session, States.of("eu", "game"));
 
         WAIT.untilAsserted(() -> assertThat(readyOnChart()).containsExactly("9", "4"));
@@ -106,7 +109,7 @@ class DashboardTest {
                         .toArray(RolloutState[]::new));
         WAIT.until(() -> json(ROLLOUTS).path("rollouts").size() > RecentHistories.MOST_OPEN);
 
-        for (String query : List.of("seconds=0", "seconds=604801", "seconds=1e3", "since=1")) {
+        for (String query : List.of("seconds=0", "seconds=604801", "seconds=1e3", "from=pager&seconds=")) {
             assertThat(json(GAME + "0/chart?" + query).path("error").asString()).endsWith("from 1 to 604800");
         }
         assertThat(page(ROLLOUTS + "/game").status()).isEqualTo(404);
@@ -114,6 +117,39 @@ class DashboardTest {
                         .map(number -> page(GAME + number + "/audit").status()))
                 .containsOnly(200, 429)
                 .containsOnlyOnce(429));
+    }
+
+    @Test
+    void takesNoNoticeOfATrailingSlashOrOfParametersThatItDoesNotKnow() throws IOException {
+        States.publish(session, States.of("eu", "game"));
+        WAIT.until(() -> page(GAME).status() == 200);
+
+        for (String path : List.of(ROLLOUTS, "/api/waves", GAME, GAME + "/audit", GAME + "/chart")) {
+            for (String rest : List.of("/", "?", "?_=1", "/?a=%26seconds=x&seconds=60&b")) {
+                assertThat(json(path + rest).propertyNames())
+                        .as(path + rest)
+                        .isEqualTo(json(path).propertyNames());
+            }
+        }
+    }
+
+    @Test
+    void doubtsAnOldStateUntilItsPartitionHasAPulse() throws IOException {
+        RolloutState game = States.of("eu", "game");
+        game.setUpdatedAt(Instant.parse("2020-01-01T00:00:00Z"));
+        States.publish(session, game);
+        WAIT.until(() -> json(ROLLOUTS).at("/view/unconfirmed").has("default/FleetRollout/eu/game"));
+        WAIT.until(() -> json(GAME + "/chart").at("/outages/0/until").isNull());
+
+        int partition = States.key(game).partition(session.partitions());
+        String key = RolloutKey.heartbeat("default", partition).toString();
+        WAIT.until(() -> {
+            var pulse = new Pulse(Instant.now(), partition, List.of(), List.of(), Instant.now());
+            send(Topic.COMMANDS, key, new byte[] {1});
+            send(Topic.COMMANDS, key, session.format(Topic.COMMANDS).write(new CommandMessage(null, pulse)));
+            return json(GAME).at("/view/unconfirmed").isEmpty();
+        });
+        assertThat(json(GAME + "/chart").path("outages")).isEmpty();
     }
 
     @Test
@@ -143,13 +179,14 @@ class DashboardTest {
         state.getFleet().setRevisions(state.getFleet().getRevisions().subList(0, 1));
         state.getFleet().getRevisions().get(0).setReady(ready);
         send(
+                Topic.JOURNAL,
                 States.key(state).toString(),
                 session.format(Topic.JOURNAL).write(RecentHistoryTest.publishing(sequence, state)));
     }
 
-    private void send(String key, byte[] value) {
+    private void send(Topic<?> topic, String key, byte[] value) {
         try (var producer = session.producer(Map.of())) {
-            assertThat(producer.send(new ProducerRecord<>(session.name(Topic.JOURNAL), key, value)))
+            assertThat(producer.send(new ProducerRecord<>(session.name(topic), key, value)))
                     .succeedsWithin(Duration.ofMinutes(1));
         }
     }

@@ -96,7 +96,7 @@ class RecentHistoryTest {
         history.accept(publishing(1, null));
         history.accept(publishing(2, state(2)));
 
-        assertThat(history.chart(NOW, state(2)).samples()).containsExactly(Sample.of(state(2)));
+        assertThat(history.chart(NOW, state(2), null).samples()).containsExactly(Sample.of(state(2)));
     }
 
     @Test
@@ -107,7 +107,7 @@ class RecentHistoryTest {
         history.accept(publishing(0, state(0)));
         history.accept(publishing(1, without));
 
-        assertThat(history.chart(NOW, without).images()).containsEntry("bbbbbbbbbb", List.of("game:2"));
+        assertThat(history.chart(NOW, without, null).images()).containsEntry("bbbbbbbbbb", List.of("game:2"));
     }
 
     /** A null state is a tombstone. */

@@ -19,7 +19,8 @@ enum Role {
             case INGEST -> Set.of(Topic.COMMANDS, Topic.STATE).contains(topic);
             case ORCHESTRATOR ->
                 EVENTS.contains(topic)
-                        || Set.of(Topic.RESULTS, Topic.STATE, Topic.JOURNAL).contains(topic);
+                        || Set.of(Topic.COMMANDS, Topic.RESULTS, Topic.STATE, Topic.JOURNAL)
+                                .contains(topic);
             case ACTUATOR -> topic.equals(Topic.COMMANDS);
         };
     }

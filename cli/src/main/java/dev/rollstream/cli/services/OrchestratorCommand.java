@@ -11,8 +11,12 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "orchestrator", description = "Fold events into state, decide what to do, and serve the dashboard.")
+@Command(
+        name = OrchestratorCommand.NAME,
+        description = "Fold events into state, decide what to do, and serve the dashboard.")
 public final class OrchestratorCommand implements Runnable {
+    static final String NAME = "orchestrator";
+
     @Option(
             names = "--state-dir",
             required = true,
@@ -44,7 +48,7 @@ public final class OrchestratorCommand implements Runnable {
         try (var stop = new UntilStopped()) {
             service.run(
                     stop,
-                    "orchestrator",
+                    NAME,
                     notifications.receivers(),
                     (kafka, meters) -> new Orchestrator(withStandbys(kafka), stateDir, instanceId, meters));
         }

@@ -6,6 +6,7 @@ import dev.rollstream.notifier.receiver.Receiver;
 import dev.rollstream.orchestrator.Orchestrator;
 import dev.rollstream.runtime.HealthServer;
 import dev.rollstream.runtime.KafkaSettings;
+import dev.rollstream.runtime.Page;
 import dev.rollstream.runtime.Service;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -15,12 +16,14 @@ import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +39,17 @@ public final class ServiceHost implements AutoCloseable {
     private @Nullable Notifier notifier;
 
     public ServiceHost(InetSocketAddress http) {
+        this(http, (address, whyNotReady) -> Optional.empty());
+    }
+
+    /** For one that will run an orchestrator. A page that is opened before then waits for it. */
+    public static ServiceHost withDashboard(InetSocketAddress http) {
+        return new ServiceHost(http, Dashboard::pageWhileStarting);
+    }
+
+    private ServiceHost(InetSocketAddress http, BiFunction<URI, List<String>, Optional<Page>> untilStarted) {
         this.health = HealthServer.start(http, this::whyNotReady, meters);
+        health.serve(address -> untilStarted.apply(address, whyNotReady()));
         new JvmMemoryMetrics().bindTo(meters);
         new JvmThreadMetrics().bindTo(meters);
         new UptimeMetrics().bindTo(meters);

@@ -40,7 +40,9 @@ final class ServiceOptions {
             BiFunction<KafkaSettings, MeterRegistry, Service> service) {
         log.apply();
         KafkaSettings settings = kafka.settings();
-        try (var host = new ServiceHost(http.address())) {
+        try (var host = name.equals(OrchestratorCommand.NAME)
+                ? ServiceHost.withDashboard(http.address())
+                : new ServiceHost(http.address())) {
             host.start(settings, Map.of(name, service.apply(settings, host.meters())), receivers);
             LOG.info("{} is running: {}, health on port {}", name, settings, host.httpPort());
             stop.await();

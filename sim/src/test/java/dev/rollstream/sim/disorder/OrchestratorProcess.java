@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** The real {@link Engine}, in transactions as Kafka Streams runs it: inputs, store writes and outputs commit together. */
 final class OrchestratorProcess implements Outputs {
@@ -29,10 +30,12 @@ final class OrchestratorProcess implements Outputs {
     private final Horizon horizon;
     private final List<Runnable> inputs = new ArrayList<>();
     private final List<Runnable> outputs = new ArrayList<>();
+    private final List<Consumer<JournalEntry>> journalReaders = new ArrayList<>();
     private MemoryStorage storage = new MemoryStorage();
     private Engine engine;
     private Horizon.Sight sight = Horizon.Sight.NONE;
     private Horizon.Sight committedSight = sight;
+    private long committedAt = Long.MAX_VALUE;
     private long upAt;
     private long failsUntil;
     private long failedAsOf = Long.MAX_VALUE;
@@ -91,6 +94,11 @@ final class OrchestratorProcess implements Outputs {
         receive(() -> engine.hear(key, result, world.now()));
     }
 
+    /** It is given what is committed. */
+    void readJournal(Consumer<JournalEntry> reader) {
+        journalReaders.add(reader);
+    }
+
     void onCommit(Runnable output) {
         outputs.add(output);
     }
@@ -106,6 +114,7 @@ final class OrchestratorProcess implements Outputs {
             outputs.add(() -> failedAsOf = failsDecisions() ? failedAsOf : Long.MAX_VALUE);
         }
         outputs.add(() -> referee.journaled(key, entry));
+        journalReaders.forEach(reader -> outputs.add(() -> reader.accept(entry)));
     }
 
     @Override
@@ -185,7 +194,8 @@ final class OrchestratorProcess implements Outputs {
             return;
         }
         if (engine == null) {
-            engine = new Engine(storage, new TranscribedOutputs(world.transcript(), route), world.now());
+            var transcribed = new TranscribedOutputs(world.transcript(), route);
+            engine = new Engine(storage, transcribed, Math.min(committedAt, world.now()), world.now());
         }
         for (Runnable input : inputs) {
             input.run();
@@ -200,6 +210,7 @@ final class OrchestratorProcess implements Outputs {
             return;
         }
         storage.commit();
+        committedAt = world.now();
         committedSight = sight;
         referee.truth().placement().decidedOnViewAsOf(sight.asOf());
         inputs.clear();

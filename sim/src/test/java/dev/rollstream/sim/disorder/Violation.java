@@ -13,6 +13,7 @@ final class Violation extends AssertionError {
         FIGURES_ARE_TRUE,
         NOTHING_THROWS,
         REPLAYS,
+        DASHBOARD_TRUE,
         STABLE_HAS_SERVED,
         SHARE_KEPT,
         STEPS_EARNED,

@@ -1,6 +1,7 @@
 package dev.rollstream.system.faults;
 
 import static dev.rollstream.cli.TestKafka.freePort;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.net.URI;
@@ -20,6 +21,8 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Headless Chromium, through the WebDriver protocol of the chromedriver on PATH. It calls nothing but 127.0.0.1. */
 final class Browser implements AutoCloseable {
+    static final int PHONE_WIDTH = 380;
+
     private static final JsonMapper JSON = JsonMapper.shared();
 
     private final HttpClient http =
@@ -60,12 +63,24 @@ final class Browser implements AutoCloseable {
     }
 
     void show(int width, int height, String colourScheme) throws IOException, InterruptedException {
-        devTools(
-                "Emulation.setDeviceMetricsOverride",
-                Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+        emulate(width, height, false);
         devTools(
                 "Emulation.setEmulatedMedia",
                 Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", colourScheme))));
+    }
+
+    void showPhone() throws IOException, InterruptedException {
+        emulate(PHONE_WIDTH, 740, true);
+    }
+
+    void back() throws IOException, InterruptedException {
+        post("/back", Map.of());
+    }
+
+    void awaitText(String selector, String text) {
+        Program.WAIT
+                .atMost(Duration.ofSeconds(Long.getLong("patience", 180)))
+                .untilAsserted(() -> assertThat(texts(selector)).as(selector).anyMatch(found -> found.contains(text)));
     }
 
     /** The text of each element that the selector finds. */
@@ -80,9 +95,42 @@ final class Browser implements AutoCloseable {
         return post("/execute/sync", Map.of("script", script, "args", arguments));
     }
 
+    /** The JSON at an address that is relative to the page. */
+    JsonNode fetch(String address) throws IOException, InterruptedException {
+        return run("return fetch(arguments[0]).then(answer => answer.json())", address);
+    }
+
     /** It leaves the pointer over the element's middle. */
     void click(String selector) throws IOException, InterruptedException {
         post(element(selector) + "/click", Map.of());
+    }
+
+    void hover(String selector) throws IOException, InterruptedException {
+        JsonNode middle = pointIn(selector, 0.5);
+        pointAt(middle.path("x").asInt(), middle.path("y").asInt());
+    }
+
+    void pointAt(int x, int y) throws IOException, InterruptedException {
+        devTools("Input.dispatchMouseEvent", Map.of("type", "mouseMoved", "x", x, "y", y));
+    }
+
+    void tap(String selector) throws IOException, InterruptedException {
+        tap(selector, 0.5);
+    }
+
+    /** With a finger, at this share of the element's width. */
+    void tap(String selector, double across) throws IOException, InterruptedException {
+        var finger = List.of(pointIn(selector, across));
+        devTools("Input.dispatchTouchEvent", Map.of("type", "touchStart", "touchPoints", finger));
+        devTools("Input.dispatchTouchEvent", Map.of("type", "touchEnd", "touchPoints", List.of()));
+    }
+
+    /** Returns how far the page is then scrolled. */
+    int scrollTo(String selector) throws IOException, InterruptedException {
+        return run(
+                        "document.querySelector(arguments[0]).scrollIntoView({block: 'center'}); return Math.round(scrollY)",
+                        selector)
+                .asInt();
     }
 
     void type(String selector, String keys) throws IOException, InterruptedException {
@@ -111,6 +159,19 @@ final class Browser implements AutoCloseable {
         byte[] png = Base64.getDecoder()
                 .decode(send("GET", session + "/screenshot", null).asString());
         Files.write(Path.of("target/faults", name + ".png"), png);
+    }
+
+    private JsonNode pointIn(String selector, double across) throws IOException, InterruptedException {
+        return run("""
+                const box = document.querySelector(arguments[0]).getBoundingClientRect();
+                return {x: box.x + box.width * arguments[1], y: box.y + box.height / 2}""", selector, across);
+    }
+
+    private void emulate(int width, int height, boolean phone) throws IOException, InterruptedException {
+        devTools(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", phone));
+        devTools("Emulation.setTouchEmulationEnabled", Map.of("enabled", phone));
     }
 
     private String element(String selector) throws IOException, InterruptedException {

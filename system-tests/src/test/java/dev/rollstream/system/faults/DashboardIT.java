@@ -70,7 +70,7 @@ class DashboardIT {
             findsOneAmongAThousand();
 
             pipeline.orchestrator.kill();
-            awaitText("#notices", "rollstream does not answer");
+            browser.awaitText("#notices", "rollstream does not answer");
             assertThat(browser.complaints()).isEmpty();
         }
     }
@@ -78,7 +78,7 @@ class DashboardIT {
     private void startsEmpty() throws Exception {
         browser.show(1440, 860, "light");
         browser.open(address);
-        awaitText("main", "There are no rollouts yet");
+        browser.awaitText("main", "There are no rollouts yet");
     }
 
     private void opensMidRolloutWithTheChartDrawn() throws Exception {
@@ -94,11 +94,11 @@ class DashboardIT {
                   noticeSeconds: 2
                   template: {spec: {template: {spec: {containers: [{name: game, image: "arena:1"}]}}}}
                 """);
-        awaitText(".card .pill", "Complete");
+        browser.awaitText(".card .pill", "Complete");
         assertThat(players.allocate(12)).isEqualTo(12);
         WAIT.until(() -> players.count(SimStage.READY) == 20);
         cluster.release("default", "arena", "arena:2");
-        awaitText(".card .pill", "Paused");
+        browser.awaitText(".card .pill", "Paused");
 
         // The rollout now stands still, so the rise of Allocated can only have come from the journal.
         browser.click(".card");
@@ -109,37 +109,37 @@ class DashboardIT {
                 .as("the levels that Allocated has had")
                 .isGreaterThan(1);
         assertThat(browser.texts("[data-lane=Ready] .floor")).hasSize(1);
-        awaitText(".steps [aria-current]", "Canary 25%0 of 1 match");
-        awaitText(".figures", "Allocated12");
-        awaitText(".legend li", "arena:2 target");
-        awaitText(".evidence .comparison", "Undecided");
-        awaitText(".evidence tr", "target000–0");
+        browser.awaitText(".steps [aria-current]", "Canary 25%0 of 1 match");
+        browser.awaitText(".figures", "Allocated12");
+        browser.awaitText(".legend li", "arena:2 target");
+        browser.awaitText(".evidence .comparison", "Undecided");
+        browser.awaitText(".evidence tr", "target000–0");
         browser.screenshot("dashboard-canary");
     }
 
     private void followsItToItsEnd() throws Exception {
         players.startTraffic(2, Duration.ofSeconds(3));
-        awaitText(".steps [aria-current]", "Drain");
+        browser.awaitText(".steps [aria-current]", "Drain");
         players.stopTraffic();
-        awaitText(".headline .pill", " overdue");
-        awaitText(".panel", "Overdue matches (10 of 12)");
-        awaitText("td", "Release");
+        browser.awaitText(".headline .pill", " overdue");
+        browser.awaitText(".panel", "Overdue matches (10 of 12)");
+        browser.awaitText("td", "Release");
         browser.screenshot("dashboard-draining");
         browser.click(".chart");
-        awaitText("[data-lane=Ready] text", "floor: ");
+        browser.awaitText("[data-lane=Ready] text", "floor: ");
         browser.show(1440, 860, "dark");
         browser.screenshot("dashboard-draining-dark");
 
         players.endMatches();
-        awaitText(".headline .pill", "Complete");
-        awaitText(".timeline", "Complete: ");
+        browser.awaitText(".headline .pill", "Complete");
+        browser.awaitText(".timeline", "Complete: ");
         assertThat(browser.texts(".headline .pill")).noneMatch(pill -> pill.contains("overdue"));
         assertThat(String.join("\n", browser.texts(".timeline li")))
                 .containsSubsequence("Complete: ", "Draining: ", "Paused: ", "arena:2", "the journal begins");
         browser.click("[data-seconds='3600']");
-        awaitText("[aria-pressed=true]", "1 h");
+        browser.awaitText("[aria-pressed=true]", "1 h");
         browser.click("[data-seconds='0']");
-        awaitText("[aria-pressed=true]", "Auto");
+        browser.awaitText("[aria-pressed=true]", "Auto");
 
         browser.show(380, 1500, "light");
         browser.screenshot("dashboard-narrow");
@@ -153,22 +153,22 @@ class DashboardIT {
                 "arena:3", Behaviour.bootsIn(Duration.ofSeconds(1)).crashingAfter(random -> Duration.ofSeconds(6)));
         cluster.release("default", "arena", "arena:3");
 
-        awaitText(".summary", "Why it was rolled back");
-        awaitText(".summary .message", "crashed, and the limit is 2");
-        awaitText(".legend li", "arena:3 rejected");
+        browser.awaitText(".summary .problem", "was rolled back");
+        browser.awaitText(".summary .message", "crashed, and the limit is 2");
+        browser.awaitText(".legend li", "arena:3 rejected");
         assertThat(browser.texts(".evidence td:nth-child(2)")).containsExactly("rejected", "stable then", "stable");
         assertThat(Integer.parseInt(browser.texts(".evidence td:nth-child(4)").get(0)))
                 .as("its crashes, of which 2 were allowed")
                 .isGreaterThan(2);
-        awaitText(".timeline", "got Ready");
+        browser.click("[data-events=all]");
+        browser.awaitText(".timeline", "got Ready");
         browser.click("[data-events=milestones]");
         assertThat(String.join("\n", browser.texts(".timeline li")))
                 .contains("crashed, and the limit is 2")
                 .doesNotContain("got Ready");
         WAIT.until(() -> players.count(SimStage.READY, "arena:2") == 20);
-        awaitText(".figures", "Ready20");
+        browser.awaitText(".figures", "Ready20");
         browser.screenshot("dashboard-rollback");
-        browser.click("[data-events=all]");
     }
 
     /** The model has no Fleet controller, so the test makes the set. */
@@ -193,10 +193,10 @@ class DashboardIT {
                 """.formatted(uid, spec));
 
         browser.open(address + "#/default/Fleet/default/lobby");
-        awaitText(".headline", "lobbyCompleteAgones Fleet");
-        awaitText(".figures", "Ready4");
-        awaitText("table", "lobby:7");
-        awaitText(".timeline", "Complete: ");
+        browser.awaitText(".headline", "lobbyCompleteAgones Fleet");
+        browser.awaitText(".figures", "Ready4");
+        browser.awaitText("table", "lobby:7");
+        browser.awaitText(".timeline", "Complete: ");
         browser.screenshot("dashboard-native");
     }
 
@@ -216,22 +216,22 @@ class DashboardIT {
                         Instant.now().plus(Duration.ofHours(5))));
 
         browser.open(address + "#/default/NodeRollout/default/cordoned");
-        awaitText(".remark", "Follows the nodes with !spot");
-        awaitText(".figures", "Nodes3Draining1Drained0");
-        awaitText("tr", "i-00000001Cordonedin 5 h");
-        awaitText("td code", "default/arena-");
-        awaitText("td .bad", "overdue by");
-        awaitText("td", "matches to end");
+        browser.awaitText(".remark", "Follows the nodes with !spot");
+        browser.awaitText(".figures", "Nodes3Draining1Drained0");
+        browser.awaitText("tr", "i-00000001Cordonedin 5 h");
+        browser.awaitText("td code", "default/arena-");
+        browser.awaitText("td .bad", "overdue by");
+        browser.awaitText("td", "matches to end");
         WAIT.untilAsserted(
                 () -> assertThat(browser.texts("[data-lane=Nodes] .area")).isNotEmpty());
         browser.screenshot("dashboard-cordon");
         browser.click(".brand");
-        awaitText(".card", "nodes with !spotDraining");
+        browser.awaitText(".card", "nodes with !spotDraining");
         browser.screenshot("dashboard-cordon-overview");
 
         node.patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\": {\"unschedulable\": false}}");
         cluster.client().resources(NodeRollout.class).withName("cordoned").delete();
-        awaitText("h1", "2 rollouts");
+        browser.awaitText("h1", "2 rollouts");
     }
 
     private void showsTheInstancesOfANodeRollout() throws Exception {
@@ -244,12 +244,12 @@ class DashboardIT {
                 """);
 
         browser.open(address + "#/default/NodeRollout/default/game-nodes");
-        awaitText("td", "matches to end");
+        browser.awaitText("td", "matches to end");
         WAIT.untilAsserted(
                 () -> assertThat(browser.texts("[data-lane=Instances] .area")).hasSize(2));
         browser.screenshot("dashboard-nodes");
         browser.click(".brand");
-        awaitText("h1", "3 rollouts");
+        browser.awaitText("h1", "3 rollouts");
         browser.screenshot("dashboard-overview");
         browser.open(address + "#/default/FleetRollout/default/arena");
     }
@@ -257,8 +257,8 @@ class DashboardIT {
     private void showsMarkupAsText() throws Exception {
         cluster.refuse("arena:" + MARKUP, "denied: " + MARKUP);
         cluster.release("default", "arena", "arena:" + MARKUP);
-        awaitText(".summary .message", "denied: " + MARKUP);
-        awaitText(".timeline", "denied: " + MARKUP);
+        browser.awaitText(".summary .message", "denied: " + MARKUP);
+        browser.awaitText(".timeline", "denied: " + MARKUP);
         assertThat(browser.texts("main img, main b")).isEmpty();
 
         // Kubernetes would refuse such a name, but whoever may write to the topic is not held to that.
@@ -277,34 +277,57 @@ class DashboardIT {
         WAIT.untilAsserted(() -> assertThat(browser.texts(".card h3")).containsExactly(MARKUP));
         browser.click(".card");
         browser.run("document.getElementById('filter').value = ''");
-        awaitText(".headline", MARKUP + "ProgressingAgones Fleet");
+        browser.awaitText(".headline", MARKUP + "ProgressingAgones Fleet");
         assertThat(browser.texts("main img, main b")).isEmpty();
         assertThat(browser.run("return document.title").asString()).startsWith(MARKUP);
         try (var session = KafkaSession.open(pipeline.kafka)) {
             States.publish(session, States.key(foreign).toString(), null);
         }
-        awaitText("main", "there is no rollout");
+        browser.awaitText("main", "there is no rollout");
     }
 
     private void admitsAStaleViewAndAnAbsentKafka() throws Exception {
         browser.open(address + "#/default/FleetRollout/default/missing");
-        awaitText("main", "there is no rollout");
+        browser.awaitText("main", "there is no rollout");
         browser.open(address + "#/default/FleetRollout/default/arena");
-        awaitText("#liveness", "Live");
-        pipeline.ingest.kill();
-        awaitText("#notices", "Stale view");
-        WAIT.untilAsserted(() -> assertThat(browser.texts(".chart .unknown")).isNotEmpty());
+        browser.awaitText("#liveness", "Live");
+        admitsThatKafkaAloneIsDown();
 
+        pipeline.ingest.kill();
+        browser.awaitText("#notices", "Stale view");
+        assertThat(browser.texts("#liveness")).containsExactly("Delayed");
+        pipeline.ingest.start();
+        browser.awaitText("#liveness", "Live");
+        browser.awaitText(".timeline li", "fresh: events from the cluster are on time");
+    }
+
+    private void admitsThatKafkaAloneIsDown() throws Exception {
+        browser.click("[data-seconds='300']");
+        browser.awaitText(".timeline li", "Complete: ");
+        Instant killedAt = Instant.now();
         pipeline.broker.kill();
-        awaitText("#notices", "Kafka cannot be read");
+        browser.awaitText("#notices", "Kafka cannot be read");
+        browser.awaitText(".legend", "not measured");
         assertThat(browser.texts("#liveness")).containsExactly("Not live");
+        browser.awaitText(".summary .problem", "Kafka cannot be read");
         assertThat(browser.texts(READY_AREAS)).isNotEmpty();
+        assertThat(browser.texts(".timeline li")).anyMatch(event -> event.contains("Complete: "));
         browser.screenshot("dashboard-without-kafka");
 
+        WAIT.until(() -> Instant.now().isAfter(killedAt.plusSeconds(15)));
+        Instant launchedAt = Instant.now();
         pipeline.broker.start();
-        pipeline.ingest.start();
-        awaitText("#liveness", "Live");
-        awaitText(".timeline li", "fresh: events from the cluster are on time");
+        browser.awaitText("#liveness", "Live");
+        WAIT.untilAsserted(() -> assertThat(browser.fetch("api/rollouts/default/FleetRollout/default/arena/chart")
+                        .path("outages"))
+                .anySatisfy(outage -> {
+                    assertThat(Instant.parse(outage.path("from").asString())).isBefore(killedAt.plusSeconds(3));
+                    assertThat(outage.path("until").isString())
+                            .as("it has ended")
+                            .isTrue();
+                    assertThat(Instant.parse(outage.path("until").asString())).isAfter(launchedAt);
+                }));
+        assertThat(browser.texts(".chart .unknown")).isNotEmpty();
     }
 
     /** This orchestrator decides for none of them, as it would not for another replica's. */
@@ -321,9 +344,9 @@ class DashboardIT {
             }
         }
         browser.click(".brand");
-        awaitText("h1", "1,003 rollouts");
+        browser.awaitText("h1", "1,003 rollouts");
         assertThat(browser.texts(".card h3")).hasSize(120).startsWith("shard-999");
-        awaitText("main", "883 more");
+        browser.awaitText("main", "883 more");
         browser.screenshot("dashboard-thousand");
 
         browser.click("[data-group=Paused]");
@@ -331,10 +354,5 @@ class DashboardIT {
         browser.click("[data-group=Paused]");
         browser.type("#filter", "game:2 shard-777");
         assertThat(browser.texts(".card h3")).containsExactly("shard-777");
-    }
-
-    private void awaitText(String selector, String text) {
-        WAIT.untilAsserted(
-                () -> assertThat(browser.texts(selector)).as(selector).anyMatch(found -> found.contains(text)));
     }
 }

@@ -31,7 +31,7 @@ class WavesPageIT {
             String address = "http://127.0.0.1:" + services.httpPort() + "/";
             browser.show(1440, 860, "light");
             browser.open(address + "#/waves");
-            awaitText("main", "There are no waves");
+            browser.awaitText("main", "There are no waves");
 
             // A fleet of no servers makes a build stable at once.
             apply("playtest", 0, "", "game:1");
@@ -41,7 +41,7 @@ class WavesPageIT {
             WAIT.untilAsserted(
                     () -> assertThat(browser.texts(".card .pill")).containsExactly("Complete", "Complete", "Complete"));
             browser.click(".to-waves");
-            awaitText("h1", "1 release in waves");
+            browser.awaitText("h1", "1 release in waves");
 
             followsABuildThatSoaks();
             followsOneThatIsRejected();
@@ -53,35 +53,35 @@ class WavesPageIT {
 
     private void followsABuildThatSoaks() throws Exception {
         commit("game:2");
-        awaitText(".wave:nth-child(2) .soak", "The soak ends in");
-        awaitText(
+        browser.awaitText(".wave:nth-child(2) .soak", "The soak ends in");
+        browser.awaitText(
                 ".wave:nth-child(3) .message",
                 MARKUP + "/default/game, which is in a cluster that has not been heard from");
-        awaitText(".wave:nth-child(3) .message", "default/game, which waits for its own leaders");
+        browser.awaitText(".wave:nth-child(3) .message", "default/game, which waits for its own leaders");
         assertThat(browser.texts(".wave h2")).containsExactly("Wave 1Missing", "Wave 2Waiting", "Wave 3Waiting");
         assertThat(browser.texts(".wave:nth-child(1) .card header"))
                 .containsExactly(MARKUP + "default/gameMissing", "oceaniadefault/playtestStable");
         browser.screenshot("dashboard-waves");
 
         browser.click(".wave:nth-child(2) .card");
-        awaitText(".steps [aria-current]", "Leadersplaytest is soaking these images for 3600 s");
-        awaitText(".timeline", "after default/playtest, which is soaking");
+        browser.awaitText(".steps [aria-current]", "Leadersplaytest is soaking these images for 3600 s");
+        browser.awaitText(".timeline", "after default/playtest, which is soaking");
         browser.click(".to-waves");
     }
 
     private void followsOneThatIsRejected() throws Exception {
         cluster.refuse("game:3", "denied: " + MARKUP);
         commit("game:3");
-        awaitText(".wave:nth-child(1) .card header", "playtestRolled back");
-        awaitText(".wave:nth-child(2) .message", "has rejected these images");
+        browser.awaitText(".wave:nth-child(1) .card header", "playtestRolled back");
+        browser.awaitText(".wave:nth-child(2) .message", "has rejected these images");
         assertThat(browser.texts(".soak")).isEmpty();
     }
 
     private void showsACycleOnANarrowScreen() throws Exception {
         apply("playtest", 0, "{name: game}", "game:4");
         commit("game:4");
-        awaitText(".wave:nth-child(2) h2", "Wave 2Stalled");
-        awaitText(".wave:nth-child(2) .message", "makes a cycle");
+        browser.awaitText(".wave:nth-child(2) h2", "Wave 2Stalled");
+        browser.awaitText(".wave:nth-child(2) .message", "makes a cycle");
         browser.show(380, 1500, "dark");
         browser.screenshot("dashboard-waves-narrow");
         assertThat(browser.run("return document.documentElement.scrollWidth").asInt())
@@ -105,10 +105,5 @@ class WavesPageIT {
         for (String name : new String[] {"playtest", "game", "arena"}) {
             cluster.release("default", name, image);
         }
-    }
-
-    private void awaitText(String selector, String text) {
-        WAIT.untilAsserted(
-                () -> assertThat(browser.texts(selector)).as(selector).anyMatch(found -> found.contains(text)));
     }
 }
