@@ -3,9 +3,12 @@ package dev.rollstream.audit;
 import dev.rollstream.schemas.avro.Command;
 import dev.rollstream.schemas.avro.KnownObject;
 import dev.rollstream.schemas.avro.ObjectChange;
+import dev.rollstream.schemas.avro.ReplaceInSet;
+import dev.rollstream.schemas.avro.RetireServers;
 import dev.rollstream.schemas.avro.ScaleSet;
 import dev.rollstream.schemas.avro.SetRef;
 import dev.rollstream.schemas.avro.SetState;
+import java.util.Objects;
 
 /** Tells the changes of sets that commands asked for from those that the lifeline, or someone else, made. */
 final class SetChanges {
@@ -17,13 +20,21 @@ final class SetChanges {
 
     private final Recent<Command> requests = new Recent<>(REMEMBERED_REQUESTS);
 
+    /** By a set's uid, the most replicas that retirements have let it grow to since it last shrank. */
+    private final Recent<Integer> replacingUpTo = new Recent<>(REMEMBERED_REQUESTS);
+
     void note(Command command) {
+        RetireServers retire = command.getAction().getRetireServers();
+        ReplaceInSet replaceIn = retire == null ? null : retire.getReplaceIn();
         ScaleSet scale = command.getAction().getScaleSet();
         SetRef close = command.getAction().getCloseSet();
         if (scale != null) {
             requests.put(scale.getUid() + "=" + scale.getReplicas(), command);
         } else if (close != null) {
             requests.put(close.getUid(), command);
+        } else if (replaceIn != null) {
+            replacingUpTo.put(
+                    replaceIn.getUid(), Math.max(replaceIn.getToReplicas(), replacingUpTo(replaceIn.getUid())));
         }
     }
 
@@ -46,11 +57,19 @@ final class SetChanges {
             // A request that has been answered by a later generation explains nothing more.
             Command request = requests.get(before.getUid() + "=" + is.getReplicas());
             ScaleSet scale = request == null ? null : request.getAction().getScaleSet();
-            boolean asked = scale != null && scale.getGeneration() >= was.getGeneration();
+            if (is.getReplicas() < was.getReplicas()) {
+                replacingUpTo.put(before.getUid(), -1);
+            }
+            boolean asked = (scale != null && scale.getGeneration() >= was.getGeneration())
+                    || is.getReplicas() <= replacingUpTo(before.getUid());
             return new Told(
                     name + " was scaled from " + was.getReplicas() + " to " + is.getReplicas() + (asked ? "" : UNASKED),
                     asked);
         }
         return new Told(name + " was changed", true);
+    }
+
+    private int replacingUpTo(String uid) {
+        return Objects.requireNonNullElse(replacingUpTo.get(uid), -1);
     }
 }

@@ -50,7 +50,10 @@ public final class Wording {
         } else if (retire != null) {
             return "retire " + (retire.getKeep() == 0 ? "the " : "all but " + retire.getKeep() + " of the ")
                     + of(retire.getGroup()) + " servers of " + retire.getRevision()
-                    + leaving(retire.getMustLeaveReady());
+                    + leaving(retire.getMustLeaveReady())
+                    + (retire.getReplaceIn() == null
+                            ? ""
+                            : ", and replace them in " + retire.getReplaceIn().getName());
         } else if (mark != null) {
             return "mark " + count(mark.getMarked(), "Allocated server") + " of " + mark.getRevision() + " as overflow";
         } else if (admission != null && admission.getDisplacedOnly()) {

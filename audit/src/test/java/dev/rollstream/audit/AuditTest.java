@@ -15,6 +15,9 @@ import dev.rollstream.schemas.avro.ObjectState;
 import dev.rollstream.schemas.avro.Outcome;
 import dev.rollstream.schemas.avro.Phase;
 import dev.rollstream.schemas.avro.ReleaseStatus;
+import dev.rollstream.schemas.avro.ReplaceInSet;
+import dev.rollstream.schemas.avro.RetireGroup;
+import dev.rollstream.schemas.avro.RetireServers;
 import dev.rollstream.schemas.avro.RolloutState;
 import dev.rollstream.schemas.avro.ScaleSet;
 import dev.rollstream.schemas.avro.ServerPhase;
@@ -112,17 +115,23 @@ class AuditTest {
 
     @Test
     void aSetThatSomeoneElseDeletedIsShown() {
-        var set = new KnownObject(
-                "uid",
-                "set",
-                ObjectState.newBuilder()
-                        .setSet(new SetState(1L, "v1", 10, "", false, false, Map.of(), null))
-                        .build(),
-                0L,
-                false);
-        add(entry -> entry.setChange(new ObjectChange("set", set, null, false)));
+        add(entry -> entry.setChange(new ObjectChange("set", setOf(10), null, false)));
 
         assertThat(events).extracting(AuditEvent::text).containsExactly("set was deleted, which no command asked for");
+    }
+
+    @Test
+    void aRetirementExplainsGrowthUpToItsLimitUntilTheSetShrinks() {
+        var changes = new SetChanges();
+        var retire = new RetireServers("v1", RetireGroup.READY, 0, 8, 0, 3, new ReplaceInSet("set", "uid", 10, 13, 20));
+        CommandAction action =
+                CommandAction.newBuilder().setRetireServers(retire).build();
+        changes.note(new Command("id", now, now, "uid", 1L, 0L, "a test", action));
+
+        assertThat(Wording.of(action)).endsWith(", and replace them in set");
+        assertThat(List.of(scaled(10, 12), scaled(12, 14), scaled(14, 10), scaled(10, 12)))
+                .extracting(change -> changes.tell(change).asked())
+                .containsExactly(true, false, false, false);
     }
 
     @Test
@@ -249,6 +258,16 @@ class AuditTest {
                         .build(),
                 0L,
                 false);
+    }
+
+    private static ObjectChange scaled(int from, int to) {
+        return new ObjectChange("set", setOf(from), setOf(to), false);
+    }
+
+    private static KnownObject setOf(int replicas) {
+        var set = new SetState(1L, "v1", replicas, "", false, false, Map.of(), null);
+        return new KnownObject(
+                "uid", "set", ObjectState.newBuilder().setSet(set).build(), 0L, false);
     }
 
     private void add(Consumer<JournalEntry> variant) {

@@ -112,7 +112,8 @@ record LifelineProtocols(
         own.openSets().forEach(set -> steps.add(() -> new SetChanger(fleet).close(new SetRef(set.name(), set.uid()))));
         if (own.loose().anyMatch(server -> server.isReady() || server.isBooting())) {
             for (RetireGroup group : List.of(RetireGroup.READY, RetireGroup.BOOTING)) {
-                steps.add(() -> new LooseServers(fleet).retire(new RetireServers(revision, group, 0, 0, 0, 0), now));
+                steps.add(() ->
+                        new LooseServers(fleet).retire(new RetireServers(revision, group, 0, 0, 0, 0, null), now));
             }
         }
         if (own.all().anyMatch(server -> server.isHeld() && server.state().getAccepting())) {

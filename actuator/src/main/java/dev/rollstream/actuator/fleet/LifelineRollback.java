@@ -113,7 +113,7 @@ final class LifelineRollback {
     }
 
     private ApplyResult retire(String revision, RetireGroup group) {
-        return new LooseServers(fleet).retire(new RetireServers(revision, group, 0, spare, 0, 0), now);
+        return new LooseServers(fleet).retire(new RetireServers(revision, group, 0, spare, 0, 0, null), now);
     }
 
     private ApplyResult admit(String revision, boolean accepting) {

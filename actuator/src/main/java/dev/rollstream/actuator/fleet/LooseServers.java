@@ -80,12 +80,14 @@ record LooseServers(FleetClient fleet) {
             }
             count = Math.min(count, idle - floor);
         }
-        return ApplyResult.ofBatch(
-                fleet.writeServers(candidates.subList(0, count), fleet.cluster()::shutDown),
-                "retire",
-                "retired",
-                noun,
-                ofRevision);
+        List<WriteResult<CachedServer>> writes =
+                fleet.writeServers(candidates.subList(0, count), fleet.cluster()::shutDown);
+        return new ServerReplacer(fleet)
+                .after(
+                        writes,
+                        ApplyResult.ofBatch(writes, "retire", "retired", noun, ofRevision),
+                        order.getReplaceIn(),
+                        now);
     }
 
     ApplyResult mark(MarkOverflow order) {

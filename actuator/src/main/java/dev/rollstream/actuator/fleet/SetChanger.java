@@ -29,10 +29,13 @@ record SetChanger(FleetClient fleet) {
         if (set == null || !set.isOpen()) {
             return notOpen(order.getName(), set);
         }
-        if (set.replicas() == replicas) {
-            return ApplyResult.unchanged("set " + set.name() + " already has " + replicas + " replicas");
-        }
         long generation = set.state().getGeneration();
+        // Only growth has a ceiling, and a retirement may have grown the set further meanwhile.
+        boolean outgrown =
+                order.getMaxServers() != null && generation > order.getGeneration() && set.replicas() > replicas;
+        if (set.replicas() == replicas || outgrown) {
+            return ApplyResult.unchanged("set " + set.name() + " already has " + set.replicas() + " replicas");
+        }
         if (generation != order.getGeneration()) {
             return ApplyResult.refused("expected set " + set.name() + " at generation " + order.getGeneration()
                     + ", and found " + generation);

@@ -49,8 +49,8 @@ final class Bench {
     }
 
     static Command retire(String revision, RetireGroup group, int keep, int floor) {
-        return command(
-                CommandAction.newBuilder().setRetireServers(new RetireServers(revision, group, keep, floor, 0, 0)));
+        return command(CommandAction.newBuilder()
+                .setRetireServers(new RetireServers(revision, group, keep, floor, 0, 0, null)));
     }
 
     static Command chore(Chore chore) {

@@ -28,6 +28,7 @@ import dev.rollstream.schemas.avro.MarkNode;
 import dev.rollstream.schemas.avro.MarkOverflow;
 import dev.rollstream.schemas.avro.NodeVerb;
 import dev.rollstream.schemas.avro.OpenSet;
+import dev.rollstream.schemas.avro.ReplaceInSet;
 import dev.rollstream.schemas.avro.RetireGroup;
 import dev.rollstream.schemas.avro.RetireServers;
 import dev.rollstream.schemas.avro.RolloutState;
@@ -109,10 +110,16 @@ public final class Commands {
         } else if (action instanceof FleetAction.Retire retire) {
             RetireGroup group = RetireGroup.valueOf(retire.group().name());
             avro.setRetireServers(new RetireServers(
-                    retire.revision(), group, retire.keep(), retire.mustLeaveReady(), 0, retire.most()));
+                    retire.revision(),
+                    group,
+                    retire.keep(),
+                    retire.mustLeaveReady(),
+                    0,
+                    retire.most(),
+                    replaceIn(retire.replaceIn())));
         } else if (action instanceof FleetAction.RetireHung hung) {
             avro.setRetireServers(
-                    new RetireServers(hung.revision(), RetireGroup.HUNG, hung.keep(), 0, hung.seconds(), 0));
+                    new RetireServers(hung.revision(), RetireGroup.HUNG, hung.keep(), 0, hung.seconds(), 0, null));
         } else if (action instanceof FleetAction.Mark mark) {
             avro.setMarkOverflow(new MarkOverflow(mark.revision(), mark.marked()));
         } else if (action instanceof FleetAction.Admit admit) {
@@ -153,5 +160,12 @@ public final class Commands {
             avro.setChore(Chore.valueOf(((Action.Task) action).name()));
         }
         return avro;
+    }
+
+    private static @Nullable ReplaceInSet replaceIn(FleetAction.@Nullable ReplaceIn in) {
+        return in == null
+                ? null
+                : new ReplaceInSet(
+                        in.set().name(), in.set().uid(), in.fromReplicas(), in.toReplicas(), in.maxServers());
     }
 }

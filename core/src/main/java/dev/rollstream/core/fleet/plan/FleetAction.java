@@ -86,11 +86,27 @@ public sealed interface FleetAction extends Action {
      * Shuts down all but {@code keep} of a revision's servers in one group: loose ones, or those on draining nodes.
      *
      * @param most the Ready servers that were counted as spare, and 0 for a group with none
+     * @param replaceIn the set that takes their places, if any. It is not among the terms, since a {@link Grow} follows
+     *     for any place that it misses.
      */
-    record Retire(String revision, Group group, int keep, int mustLeaveReady, int most) implements FleetAction {
+    record Retire(
+            String revision,
+            Group group,
+            int keep,
+            int mustLeaveReady,
+            int most,
+            @Nullable ReplaceIn replaceIn) implements FleetAction {
         /** Of servers that are not Ready. */
         public Retire(String revision, Group group, int keep) {
             this(revision, group, keep, 0, 0);
+        }
+
+        public Retire(String revision, Group group, int keep, int mustLeaveReady, int most) {
+            this(revision, group, keep, mustLeaveReady, most, null);
+        }
+
+        Retire replacedIn(ReplaceIn set) {
+            return new Retire(revision, group, keep, mustLeaveReady, most, set);
         }
 
         /** Drains of all revisions spend the same Ready servers, so one must not overtake another. */
@@ -226,6 +242,9 @@ public sealed interface FleetAction extends Action {
             return Long.toString(exceptRelease);
         }
     }
+
+    /** A set that grows from {@code fromReplicas} by one for each server that is really retired, up to {@code toReplicas}. */
+    record ReplaceIn(SetId set, int fromReplicas, int toReplicas, int maxServers) {}
 
     enum Group {
         BOOTING,

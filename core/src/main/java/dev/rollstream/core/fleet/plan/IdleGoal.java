@@ -18,7 +18,7 @@ package dev.rollstream.core.fleet.plan;
  * </pre>
  *
  * <p>That is {@link ReplaceMode}, which does most of a release. {@code newIdle} counts the old servers that still exist,
- * and not {@code oldIdle}, so the target grows only after they have gone. A release begins in {@link TrialMode}, where
+ * and not {@code oldIdle}, so the target grows only as they go. A release begins in {@link TrialMode}, where
  * old revisions keep all of spare and the target gets only the surge.
  *
  * <p>With 30 desired, 10 held and budgets of 25%, spare is 20, the floor is 15 and the ceiling is 35:
@@ -27,7 +27,7 @@ package dev.rollstream.core.fleet.plan;
  * new Ready   old idle   mode      oldIdle   newIdle
  *     0          20      TRIAL        20        5     a release that never starts costs no Ready server
  *     5          20      REPLACE      10        5     10 old servers are retired
- *     5          10      REPLACE      10       15     they are seen to be gone, so 10 more start
+ *     5          10      REPLACE      10       15     and 10 more start in their places
  *    15          10      REPLACE       0       15
  *    15           0      REPLACE       0       20
  * </pre>

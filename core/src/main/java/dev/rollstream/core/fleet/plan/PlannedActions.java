@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class PlannedActions {
     private final List<PlannedAction> actions = new ArrayList<>();
     private int readyLeft;
+    private int retiredReady;
     private boolean spendsReady;
     private boolean retiresPlaced;
 
@@ -70,7 +71,21 @@ final class PlannedActions {
                     new FleetAction.Retire(servers.revision(), FleetAction.Group.READY, keep, mustLeaveReady, surplus),
                     reason);
             spend(surplus);
+            retiredReady += surplus;
         }
+    }
+
+    /** How many loose Ready servers the actions so far retire. */
+    int retiredReady() {
+        return retiredReady;
+    }
+
+    /** Gives the places of the loose Ready servers that the actions so far retire to a set. */
+    void replaceRetiredIn(FleetAction.ReplaceIn set, String reason) {
+        actions.replaceAll(planned ->
+                planned.action() instanceof FleetAction.Retire retire && retire.group() == FleetAction.Group.READY
+                        ? new PlannedAction(retire.replacedIn(set), planned.reason() + "; " + reason)
+                        : planned);
     }
 
     /**

@@ -3,6 +3,7 @@ package dev.rollstream.core.fleet.plan;
 import dev.rollstream.core.fleet.census.Census;
 import dev.rollstream.core.fleet.census.RevisionServers;
 import dev.rollstream.core.fleet.view.FleetSpec;
+import dev.rollstream.core.fleet.view.ServerSet;
 import dev.rollstream.core.rollout.ClosingNotice;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +72,7 @@ public final class Planner {
             actions.close(stable.open(), situation.target().revision() + " takes over: " + goal.why());
         }
         sizer.sizeTarget(targetInSet);
+        replaceRetired(targetInSet);
         int mustLeave = mustLeaveForDrains();
         situation.census().revisions().forEach(servers -> actions.retireDisplaced(servers, mustLeave));
         accepting.label(actions);
@@ -78,6 +80,29 @@ public final class Planner {
             markOverflow();
         }
         return actions.plan();
+    }
+
+    /**
+     * Has the target take each place as soon as it is given up. To wait until a retirement has been seen, and to grow the
+     * set then, would leave the place empty for a second trip through Kafka. A fleet above its ceiling gives up places for
+     * good.
+     */
+    private void replaceRetired(int targetInSet) {
+        RevisionServers target = situation.target();
+        ServerSet set = target.open();
+        int replicas = target.inSet().held() + targetInSet;
+        int more = Math.min(actions.retiredReady(), situation.idleWanted() - goal.newIdle());
+        if (goal.mode() == IdleGoal.Mode.REPLACE
+                && set != null
+                && more > 0
+                && replicas >= set.replicas()
+                && situation.overflow() == 0
+                && situation.headroom() >= target.idleOrOrdered()) {
+            actions.replaceRetiredIn(
+                    new FleetAction.ReplaceIn(
+                            FleetAction.SetId.of(set), replicas, replicas + more, situation.maxServers()),
+                    "it may then have " + (goal.newIdle() + more) + " idle servers");
+        }
     }
 
     /**

@@ -121,8 +121,12 @@ public record Situation(
 
     /** As many of the wanted idle servers as the target has already, or as fit under the ceiling. */
     int idleThatFit(int wanted) {
-        int headroom = ceiling() - held - census.sumOfOld(RevisionServers::idleOrOrdered) - census.keptIdle();
-        return Math.min(wanted, Math.max(headroom, target().idleOrOrdered()));
+        return Math.min(wanted, Math.max(headroom(), target().idleOrOrdered()));
+    }
+
+    /** The places under the ceiling that are left for the target's idle servers. */
+    int headroom() {
+        return ceiling() - held - census.sumOfOld(RevisionServers::idleOrOrdered) - census.keptIdle();
     }
 
     /** The held servers beyond {@code desired}, which are not to be replaced when their matches end. */

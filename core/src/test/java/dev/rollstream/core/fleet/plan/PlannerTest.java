@@ -28,13 +28,27 @@ class PlannerTest {
     }
 
     @Test
-    void looseOldServersAreRetiredDownToTheFloor() {
+    void looseOldServersAreRetiredDownToTheFloorAndReplacedAtOnce() {
         assertThat(afterTheTrial(5, 20).actions())
-                .containsExactly(new FleetAction.Retire("old", FleetAction.Group.READY, 10, 15, 10));
+                .containsExactly(new FleetAction.Retire(
+                        "old", FleetAction.Group.READY, 10, 15, 10, new FleetAction.ReplaceIn(NEW_SET, 5, 15, 35)));
     }
 
     @Test
-    void theirPlacesGoToTheNewSet() {
+    void theLastOldServersAreReplacedOnlyUpToTheSpare() {
+        assertThat(afterTheTrial(15, 10).actions())
+                .contains(new FleetAction.Retire(
+                        "old", FleetAction.Group.READY, 0, 15, 10, new FleetAction.ReplaceIn(NEW_SET, 15, 20, 35)));
+    }
+
+    @Test
+    void aFleetAboveItsCeilingReplacesNoServerThatItRetires() {
+        assertThat(afterTheTrial(5, 21).actions())
+                .containsExactly(new FleetAction.Retire("old", FleetAction.Group.READY, 10, 15, 11));
+    }
+
+    @Test
+    void placesThatStayedEmptyGoToTheNewSet() {
         assertThat(afterTheTrial(5, 10).actions()).containsExactly(new FleetAction.Grow(NEW_SET, 1, 15, 35));
     }
 

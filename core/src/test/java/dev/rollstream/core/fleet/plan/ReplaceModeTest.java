@@ -53,6 +53,8 @@ class ReplaceModeTest {
         fleet.oldReady = 20;
         fleet.takenFromOld = 4;
 
-        assertThat(fleet.actions()).containsExactly(new FleetAction.Retire("old", FleetAction.Group.READY, 14, 15, 6));
+        var replaceIn = new FleetAction.ReplaceIn(new FleetAction.SetId("new", "new"), 5, 11, 35);
+        assertThat(fleet.actions())
+                .containsExactly(new FleetAction.Retire("old", FleetAction.Group.READY, 14, 15, 6, replaceIn));
     }
 }
