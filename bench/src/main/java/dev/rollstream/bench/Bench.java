@@ -4,6 +4,7 @@ import dev.rollstream.bench.lab.Collector;
 import dev.rollstream.bench.lab.Lab;
 import dev.rollstream.bench.lab.Report;
 import dev.rollstream.bench.lab.Sizes;
+import dev.rollstream.bench.pipeline.ColdStart;
 import dev.rollstream.bench.pipeline.Failover;
 import dev.rollstream.bench.pipeline.HeapUse;
 import dev.rollstream.bench.pipeline.Idle;
@@ -46,6 +47,7 @@ public final class Bench implements Callable<Integer> {
         ISOLATION,
         FAILOVER,
         PAUSES,
+        START,
         DISK;
 
         @Override
@@ -117,6 +119,10 @@ public final class Bench implements Callable<Integer> {
                 try (var serial = new Pipeline(lab, "serial", sizes, service -> Collector.SERIAL)) {
                     Pauses.report(ours, Pauses.longest(serial, sizes), sizes);
                 }
+            }
+            case START -> {
+                closePipeline();
+                ColdStart.run(lab, sizes);
             }
             case DISK -> {
                 closePipeline();

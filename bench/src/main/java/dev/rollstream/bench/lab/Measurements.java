@@ -8,6 +8,13 @@ import java.util.List;
 public final class Measurements {
     private final List<Double> values = new ArrayList<>();
 
+    /** Those of all the parts, which must be complete. */
+    public static Measurements of(List<Measurements> parts) {
+        var all = new Measurements();
+        parts.forEach(part -> all.values.addAll(part.values));
+        return all;
+    }
+
     public synchronized void add(double value) {
         values.add(value);
     }

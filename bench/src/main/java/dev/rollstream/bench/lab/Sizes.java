@@ -40,6 +40,17 @@ public final class Sizes {
         return events < 1_000 ? Optional.of("--events must be at least 1000") : Optional.empty();
     }
 
+    /** The same lengths, with 10 rollouts and 1,000 servers. */
+    public Sizes withSmallEstate() {
+        var small = new Sizes();
+        small.rollouts = 10;
+        small.servers = 1_000;
+        small.events = events;
+        small.seconds = seconds;
+        small.minutes = minutes;
+        return small;
+    }
+
     public int rollouts() {
         return rollouts;
     }

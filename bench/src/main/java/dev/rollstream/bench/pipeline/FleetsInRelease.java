@@ -75,12 +75,37 @@ final class FleetsInRelease {
 
     /** The milliseconds from each Ready to its Shutdown, at {@value #EVENTS_PER_SECOND} events a second. */
     Measurements play(Duration length) throws Exception {
+        return play(length, 1).get(0);
+    }
+
+    /** The same for several spans, with no pause between them in which a backlog could clear. */
+    List<Measurements> play(Duration span, int spans) throws Exception {
+        List<Measurements> reactions =
+                Stream.generate(Measurements::new).limit(spans).toList();
+        long start = System.nanoTime();
+        int count = Arrivals.play(
+                REPLACEMENTS_PER_SECOND,
+                span.multipliedBy(spans),
+                () -> turnReady(
+                        reactions.get((int) Math.min(spans - 1, (System.nanoTime() - start) / span.toNanos()))));
+        awaitAnswers(reactions, count);
+        return reactions;
+    }
+
+    /** Returns once every fleet's release has moved on by a server. */
+    void replaceOneInEach() throws Exception {
         var reactions = new Measurements();
-        int count = Arrivals.play(REPLACEMENTS_PER_SECOND, length, () -> turnReady(reactions));
-        Checks.await("each Ready server to be answered", Duration.ofMillis(50), () -> reactions.count() >= count);
+        releases.forEach(release -> turnReady(reactions));
+        awaitAnswers(List.of(reactions), releases.size());
+    }
+
+    private void awaitAnswers(List<Measurements> reactions, int count) throws Exception {
+        Checks.await(
+                "each Ready server to be answered",
+                Duration.ofMillis(50),
+                () -> reactions.stream().mapToInt(Measurements::count).sum() >= count);
         Checks.requireEqual("servers retired below the floor", 0, belowFloor.get());
         Checks.requireEqual("writes that the stand-in cannot play", 0, pipeline.cluster.unsupportedWrites());
-        return reactions;
     }
 
     /** The fleets take turns. */

@@ -58,11 +58,17 @@ public final class Pipeline implements AutoCloseable {
         producer = installation.session().producer(Map.of());
         long start = System.nanoTime();
         services = new ArrayList<>();
+        startServices(collectors);
+        awaitEstate("to be Complete", state -> state.getPhase() == Phase.Complete);
+        secondsToStart = Report.secondsSince(start);
+    }
+
+    /** In place of any that have been stopped. */
+    void startServices(Function<String, Collector> collectors) throws Exception {
+        services.clear();
         for (String service : SERVICES) {
             services.add(installation.service(service, service, collectors.apply(service)));
         }
-        awaitEstate("to be Complete", state -> state.getPhase() == Phase.Complete);
-        secondsToStart = Report.secondsSince(start);
     }
 
     void awaitEstate(String what, Predicate<RolloutState> holds) throws Exception {
