@@ -15,6 +15,7 @@ import dev.rollstream.bench.pipeline.Pipeline;
 import dev.rollstream.bench.pipeline.Reaction;
 import dev.rollstream.bench.topology.Growth;
 import dev.rollstream.bench.topology.Replaying;
+import dev.rollstream.bench.topology.Scale;
 import dev.rollstream.bench.topology.Throughput;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,6 +40,7 @@ public final class Bench implements Callable<Integer> {
     enum Name {
         THROUGHPUT,
         GROWTH,
+        SCALE,
         REPLAY,
         MEMORY,
         IDLE,
@@ -106,6 +108,7 @@ public final class Bench implements Callable<Integer> {
         switch (name) {
             case THROUGHPUT -> Throughput.run(lab, sizes);
             case GROWTH -> Growth.run(lab, sizes);
+            case SCALE -> Scale.run(lab, sizes);
             case REPLAY -> Replaying.run(lab, sizes);
             case MEMORY -> HeapUse.atRest(pipeline(lab), sizes);
             case IDLE -> Idle.run(lab, pipeline(lab), sizes);
