@@ -84,15 +84,6 @@ public final class Installation implements AutoCloseable {
                 "--topic-prefix=" + prefix);
     }
 
-    public Map<TopicPartition, Long> endsOfServersAndPods() throws ExecutionException, InterruptedException {
-        Map<TopicPartition, OffsetSpec> partitions = Stream.of(Topic.SERVER_EVENTS, Topic.POD_EVENTS)
-                .flatMap(topic -> session.partitionsOf(topic).stream())
-                .collect(Collectors.toMap(partition -> partition, partition -> OffsetSpec.latest()));
-        return lab.admin().listOffsets(partitions).all().get().entrySet().stream()
-                .collect(Collectors.toMap(
-                        Map.Entry::getKey, end -> end.getValue().offset()));
-    }
-
     /** Whether the orchestrators have committed all before these offsets. */
     public boolean hasConsumed(Map<TopicPartition, Long> ends) throws ExecutionException, InterruptedException {
         Map<TopicPartition, OffsetAndMetadata> committed = lab.admin()

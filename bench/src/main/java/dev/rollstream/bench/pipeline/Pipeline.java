@@ -95,7 +95,7 @@ public final class Pipeline implements AutoCloseable {
         });
     }
 
-    /** Has ingest send a rollout's snapshots, as it does by itself every 30 minutes. */
+    /** Has ingest send a rollout's snapshots, as the orchestrator does when a digest differs. */
     void askForSnapshots(String name) {
         CommandAction action =
                 CommandAction.newBuilder().setChore(Chore.RESEND_SNAPSHOTS).build();
