@@ -17,6 +17,7 @@ import dev.rollstream.schemas.avro.Phase;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -95,13 +96,13 @@ record Dispatcher(
     }
 
     private void run(RolloutKey key, Command command, Consumer<CommandResult> reply) {
-        long deathsBefore =
-                key.isFleet() ? statusOf(key).map(CachedStatus::deaths).orElse(0L) : 0;
+        Set<String> toldDead =
+                key.isFleet() ? statusOf(key).map(CachedStatus::latestDead).orElse(Set.of()) : Set.of();
         apply(key, command).ifPresent(report -> {
             report.result().setAt(Instant.now());
             reply.accept(report.result());
             reporter.command(key, command, report.result(), report.phaseBefore());
-            reporter.deaths(key, command, report.result(), deathsBefore);
+            reporter.deaths(key, command, report.result(), toldDead);
         });
     }
 

@@ -19,6 +19,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -88,21 +89,18 @@ final class ResultReporter {
         }
     }
 
-    /** After a status has been written over one that had {@code deathsBefore}. The pods are gone by now, and their Events soon. */
-    void deaths(RolloutKey key, Command command, CommandResult result, long deathsBefore) {
+    /** After a status has been written over one that named {@code told}. The pods are gone by now, and their Events soon. */
+    void deaths(RolloutKey key, Command command, CommandResult result, Set<String> told) {
         RolloutState state = command.getAction().getWriteStatus();
         DeathCounts deaths = state == null || state.getFleet() == null
                 ? null
                 : state.getFleet().getDeaths();
-        if (result.getOutcome() != Outcome.APPLIED
-                || deaths == null
-                || deaths.getCrashed() + deaths.getLost() == deathsBefore) {
+        if (result.getOutcome() != Outcome.APPLIED || deaths == null) {
             return;
         }
-        long news = deaths.getCrashed() + deaths.getLost() - deathsBefore;
-        // The latest groups come first, and no more of them than this can have grown.
+
         deaths.getCauses().stream()
-                .limit(Math.max(1, news))
+                .filter(group -> !told.contains(group.getLastServer()))
                 .filter(group -> deathThrottle.allows(
                         new Subject(key, group.getRevision() + DeathWording.cause(group)), result.getAt()))
                 .forEach(group -> announce(

@@ -19,6 +19,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -33,8 +34,8 @@ class ResultReporterTest {
                 var events = new RolloutEvents(api.client, Thread::new)) {
             var reporter = new ResultReporter(events, new SimpleMeterRegistry());
 
-            reporter.deaths(KEY, statusWith(2), WRITTEN, 2);
-            reporter.deaths(KEY, statusWith(3), WRITTEN, 2);
+            reporter.deaths(KEY, statusWith(2), WRITTEN, Set.of("game-2", "game-old"));
+            reporter.deaths(KEY, statusWith(3), WRITTEN, Set.of("game-2", "game-old"));
 
             await().until(() -> !api.received.isEmpty());
             JsonNode event = api.received.get(0).json();
@@ -43,7 +44,7 @@ class ResultReporterTest {
                     .isEqualTo("Warning ServersDied");
             assertThat(event.path("message").stringValue())
                     .isEqualTo(
-                            "3 servers of v1 died, 3 in a match: out of memory (exit code 137); the latest was game-x. In all, 3 matches crashed");
+                            "3 servers of v1 died, 3 in a match: out of memory (exit code 137); the latest was game-3. In all, 3 matches crashed");
         }
     }
 
@@ -56,7 +57,10 @@ class ResultReporterTest {
                         crashed,
                         crashed,
                         0L,
-                        List.of(new DeathGroup("v1", DeathCause.OutOfMemory, 137, crashed, crashed, "game-x", NOW))));
+                        List.of(
+                                new DeathGroup("v0", DeathCause.LostNode, null, 1L, 0L, "game-old", NOW),
+                                new DeathGroup(
+                                        "v1", DeathCause.OutOfMemory, 137, crashed, crashed, "game-" + crashed, NOW))));
         var command = new Command();
         command.setRolloutUid("uid");
         command.setAction(new CommandAction());

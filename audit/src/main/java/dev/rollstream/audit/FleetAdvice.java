@@ -270,7 +270,7 @@ final class FleetAdvice {
 
     private String commonestCrash(String revision) {
         return commonestGroup(revision)
-                .map(group -> ": " + DeathWording.cause(group) + ", as on " + group.getLastServer())
+                .map(group -> ": " + DeathWording.cause(group) + ", for example on " + group.getLastServer())
                 .orElse("");
     }
 

@@ -118,13 +118,19 @@ record FleetAnswers(RolloutState state, FleetStatus fleet, Instant now) {
                 : crashes()
                         .filter(group -> group.getMatches() > 0 && isRecent(group))
                         .findFirst()
-                        .map(latest -> " "
-                                + DeathWording.crashedMatches(crashes()
-                                        .filter(group -> group.getRevision().equals(latest.getRevision()))
-                                        .mapToLong(DeathGroup::getMatches)
-                                        .sum())
-                                + " on revision " + latest.getRevision() + ".")
+                        .map(latest -> crashedOn(latest.getRevision()))
                         .orElse("");
+    }
+
+    private String crashedOn(String revision) {
+        String crashed = DeathWording.crashedMatches(crashes()
+                        .filter(group -> group.getRevision().equals(revision))
+                        .mapToLong(DeathGroup::getMatches)
+                        .sum())
+                + " on revision " + revision;
+        return row(revision).filter(row -> up(row) > 0).isPresent()
+                ? " So far, " + crashed + "."
+                : " Earlier, " + crashed + ", which no longer serves.";
     }
 
     private String serving() {

@@ -9,6 +9,7 @@ import dev.rollstream.schemas.WireFormat;
 import dev.rollstream.schemas.avro.CommandMessage;
 import dev.rollstream.schemas.avro.Pulse;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -52,14 +53,7 @@ final class PulseReader implements AutoCloseable {
             return heard;
         }
         try {
-            Set<TopicPartition> partitions = clusters.stream()
-                    .flatMap(cluster -> topics.toRead(cluster).stream())
-                    .distinct()
-                    .flatMap(topic -> session.partitionsOf(topic).stream())
-                    .collect(Collectors.toSet());
-            if (!consumer.assignment().equals(partitions)) {
-                consumer.assign(partitions);
-            }
+            assign(clusters);
             ConsumerRecords<String, byte[]> records;
             do {
                 records = consumer.poll(POLL);
@@ -74,11 +68,35 @@ final class PulseReader implements AutoCloseable {
         return heard;
     }
 
+    /** Has the next read begin at that time. False if nothing has ever been written where their pulses go. */
+    boolean rewind(Set<String> clusters, Instant since, Duration patience) {
+        assign(clusters);
+        Map<TopicPartition, Long> ends = consumer.endOffsets(consumer.assignment(), patience);
+        consumer.offsetsForTimes(
+                        ends.keySet().stream()
+                                .collect(Collectors.toMap(partition -> partition, partition -> since.toEpochMilli())),
+                        patience)
+                .forEach((partition, first) ->
+                        consumer.seek(partition, first == null ? ends.getOrDefault(partition, 0L) : first.offset()));
+        return ends.values().stream().anyMatch(end -> end > 0);
+    }
+
     /** Those of the clusters whose pulses Kafka's ACLs keep from this process. */
     Set<String> forbiddenAmong(Set<String> clusters) {
         return clusters.stream()
                 .filter(cluster -> forbidden || !topics.toRead(cluster).contains(topics.toWrite(cluster)))
                 .collect(Collectors.toSet());
+    }
+
+    private void assign(Set<String> clusters) {
+        Set<TopicPartition> partitions = clusters.stream()
+                .flatMap(cluster -> topics.toRead(cluster).stream())
+                .distinct()
+                .flatMap(topic -> session.partitionsOf(topic).stream())
+                .collect(Collectors.toSet());
+        if (!consumer.assignment().equals(partitions)) {
+            consumer.assign(partitions);
+        }
     }
 
     private Optional<Heard> pulseIn(ConsumerRecord<String, byte[]> record) {

@@ -126,6 +126,16 @@ public final class KafkaSession implements AutoCloseable {
         return found == null || !TopicAdmin.denies(found.authorizedOperations(), AclOperation.WRITE);
     }
 
+    /**
+     * Asks Kafka whether the topic is there to be read. A consumer that is refused would log errors.
+     *
+     * @throws SetupException when Kafka does not answer
+     */
+    public boolean mayRead(Topic<?> topic) {
+        return admin.describeVisible(List.of(name(topic))).values().stream()
+                .anyMatch(found -> !TopicAdmin.denies(found.authorizedOperations(), AclOperation.READ));
+    }
+
     public int partitions() {
         return partitions;
     }

@@ -2,16 +2,22 @@ package dev.rollstream.schemas;
 
 import dev.rollstream.schemas.avro.DeathCounts;
 import dev.rollstream.schemas.avro.DeathGroup;
+import java.util.Map;
 
 /** Why servers died, in words. It is here so that the actuator's Events read as every other view does. */
 public final class DeathWording {
+    /** A game that a signal kills exits with 128 and its number. */
+    private static final Map<Integer, String> SIGNALS =
+            Map.of(134, " (aborted)", 137, " (killed)", 139, " (segmentation fault)", 143, " (terminated)");
+
     private DeathWording() {}
 
     /** Such as {@code out of memory (exit code 137)}. */
     public static String cause(DeathGroup group) {
         String code = group.getExitCode() == null ? "" : "exit code " + group.getExitCode();
         return switch (group.getCause()) {
-            case ExitCode -> code.isEmpty() ? "exited with an error" : code;
+            case ExitCode ->
+                code.isEmpty() ? "exited with an error" : code + SIGNALS.getOrDefault(group.getExitCode(), "");
             case OutOfMemory -> "out of memory" + (code.isEmpty() ? "" : " (" + code + ")");
             case FailedHealthCheck -> "failed health check";
             case Evicted -> "evicted for its use of memory or disk";

@@ -1,14 +1,17 @@
 package dev.rollstream.actuator.fleet;
 
 import dev.rollstream.schemas.avro.DeathCounts;
+import dev.rollstream.schemas.avro.DeathGroup;
 import dev.rollstream.schemas.avro.FleetStatus;
 import dev.rollstream.schemas.avro.Phase;
 import dev.rollstream.schemas.avro.RolloutState;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What the actuator reads back from a FleetRollout's status. {@code deaths} are the servers that crashed or were lost. */
+/** What the actuator reads back from a FleetRollout's status. {@code latestDead} are the servers that it names for its causes of death. */
 public record CachedStatus(
         Instant updatedAt,
         Phase phase,
@@ -17,14 +20,14 @@ public record CachedStatus(
         int spare,
         int desired,
         int floor,
-        long deaths,
+        Set<String> latestDead,
         List<Condition> conditions) {
 
     /** What a resource says once this state has been written to it. */
     public static CachedStatus of(RolloutState state, List<Condition> conditions) {
         FleetStatus fleet = state.getFleet();
         return fleet == null
-                ? new CachedStatus(state.getUpdatedAt(), state.getPhase(), null, null, 0, 0, 0, 0, conditions)
+                ? new CachedStatus(state.getUpdatedAt(), state.getPhase(), null, null, 0, 0, 0, Set.of(), conditions)
                 : new CachedStatus(
                         state.getUpdatedAt(),
                         state.getPhase(),
@@ -33,11 +36,13 @@ public record CachedStatus(
                         fleet.getSpare(),
                         fleet.getDesired(),
                         fleet.getFloor(),
-                        totalOf(fleet.getDeaths()),
+                        latestOf(fleet.getDeaths()),
                         conditions);
     }
 
-    private static long totalOf(@Nullable DeathCounts deaths) {
-        return deaths == null ? 0 : deaths.getCrashed() + deaths.getLost();
+    private static Set<String> latestOf(@Nullable DeathCounts deaths) {
+        return deaths == null
+                ? Set.of()
+                : deaths.getCauses().stream().map(DeathGroup::getLastServer).collect(Collectors.toSet());
     }
 }

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.avro.generic.IndexedRecord;
 import tools.jackson.databind.JsonNode;
@@ -65,8 +66,10 @@ final class StatusJson {
                         status.path("spare").intValue(0),
                         status.path("desired").intValue(0),
                         status.path("floor").intValue(0),
-                        status.at("/deaths/crashed").longValue(0)
-                                + status.at("/deaths/lost").longValue(0),
+                        status.at("/deaths/causes")
+                                .valueStream()
+                                .map(group -> group.path("lastServer").stringValue(""))
+                                .collect(Collectors.toSet()),
                         status.path("conditions")
                                 .valueStream()
                                 .flatMap(condition -> condition(condition).stream())

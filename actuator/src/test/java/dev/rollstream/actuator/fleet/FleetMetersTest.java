@@ -15,6 +15,7 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -35,7 +36,7 @@ class FleetMetersTest {
         cluster.addServers(1, "old", ServerPhase.RESERVED, null);
         cluster.addServers(2, "old", ServerPhase.SHUTDOWN, null);
         cluster.addServers(1, "old", ServerPhase.DELETING, null);
-        cluster.status(new CachedStatus(Bench.NOW, Phase.Progressing, "old", "a", 8, 14, 6, 0, List.of()));
+        cluster.status(new CachedStatus(Bench.NOW, Phase.Progressing, "old", "a", 8, 14, 6, Set.of(), List.of()));
         cluster.showTo(caches.of(KEY));
     }
 

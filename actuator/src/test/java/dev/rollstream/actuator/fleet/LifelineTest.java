@@ -26,6 +26,7 @@ import dev.rollstream.schemas.avro.SlotPolicy;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -40,7 +41,7 @@ class LifelineTest {
     @BeforeEach
     void playersHaveTakenFourOfFiveSpareServers() {
         cluster.edit(spec -> spec.setAutoscaler(Policies.of(new BufferPolicy(new CountOrPercent(5, false), 5, 100))));
-        cluster.status(new CachedStatus(NOW, Phase.Complete, null, "a", 5, 0, 0, 0, List.of()));
+        cluster.status(new CachedStatus(NOW, Phase.Complete, null, "a", 5, 0, 0, Set.of(), List.of()));
         cluster.addSet("a", "new", 5);
         cluster.addServers(4, "new", ALLOCATED, "a");
         cluster.addServers(1, "new", READY, "a");
@@ -106,7 +107,7 @@ class LifelineTest {
 
     @Test
     void refillsTheBufferOfAFleetThatWasFullWhenItLastPublished() {
-        cluster.status(new CachedStatus(NOW, Phase.Draining, null, "a", 0, 0, 0, 0, List.of()));
+        cluster.status(new CachedStatus(NOW, Phase.Draining, null, "a", 0, 0, 0, Set.of(), List.of()));
 
         assertThat(replicasAfterTending("a", LATER)).isEqualTo(9);
     }
@@ -123,7 +124,7 @@ class LifelineTest {
 
     @Test
     void afterSixSecondsItOnlyBringsTheFleetBackToItsLastSize() {
-        cluster.status(new CachedStatus(NOW, Phase.Draining, null, "a", 5, 7, 0, 0, List.of()));
+        cluster.status(new CachedStatus(NOW, Phase.Draining, null, "a", 5, 7, 0, Set.of(), List.of()));
 
         assertThat(replicasAfterTending("a", NOW.plusMillis(5_999))).isEqualTo(5);
         assertThat(replicasAfterTending("a", NOW.plusSeconds(6))).isEqualTo(7);
@@ -188,7 +189,7 @@ class LifelineTest {
     @Test
     void growsTheStableSetAndNotACanaryThatTheStatusStillNames() {
         cluster.addSet("b", "old", 0);
-        cluster.status(new CachedStatus(NOW, Phase.Progressing, "old", "a", 5, 0, 0, 0, List.of()));
+        cluster.status(new CachedStatus(NOW, Phase.Progressing, "old", "a", 5, 0, 0, Set.of(), List.of()));
         Recorded.release(cluster, "new", 0, null);
         cluster.edit(spec -> {
             spec.getRecorded().getRelease().setSteps(List.of(new CanaryStep(20, null, null, null)));
@@ -202,7 +203,7 @@ class LifelineTest {
     @Test
     void growsTheSetThatARollbackHasJustOpenedAndNotTheRejectedOne() {
         cluster.addSet("b", "old", 0);
-        cluster.status(new CachedStatus(NOW, Phase.RolledBack, "old", null, 5, 0, 0, 0, List.of()));
+        cluster.status(new CachedStatus(NOW, Phase.RolledBack, "old", null, 5, 0, 0, Set.of(), List.of()));
         Recorded.release(
                 cluster, "old", 0, new RollbackStatus("new", "old", RollbackCause.TooManyFailures, "", NOW, null));
 

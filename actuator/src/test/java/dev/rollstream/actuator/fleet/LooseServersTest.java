@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -47,7 +48,7 @@ class LooseServersTest {
 
     @Test
     void aDrainCountsOnNoReplacementThatIsGoneOrHasFoundNoNode() {
-        cluster.status(new CachedStatus(Bench.NOW, Phase.Complete, "r", null, 4, 4, 3, 0, List.of()));
+        cluster.status(new CachedStatus(Bench.NOW, Phase.Complete, "r", null, 4, 4, 3, Set.of(), List.of()));
         cluster.createdAt = Bench.NOW.minusSeconds(10);
         cluster.addServers(2, "r", ServerPhase.STARTING, null);
         for (int i = 0; i < 4; i++) {

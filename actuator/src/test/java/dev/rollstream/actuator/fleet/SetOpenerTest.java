@@ -15,6 +15,7 @@ import dev.rollstream.schemas.avro.CommandResult;
 import dev.rollstream.schemas.avro.Phase;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -117,7 +118,7 @@ class SetOpenerTest {
     @Test
     void keepsTenEarlierTemplatesAndThoseInUse() {
         IntStream.rangeClosed(1, 14).forEach(number -> cluster.templates.put("r" + number, (long) number));
-        cluster.status(new CachedStatus(NOW, Phase.Complete, "r1", null, 0, 0, 0, 0, List.of()));
+        cluster.status(new CachedStatus(NOW, Phase.Complete, "r1", null, 0, 0, 0, Set.of(), List.of()));
         cluster.addServers(1, "r3", ALLOCATED, null);
 
         new Bench(cluster).result(open("new", 1, null));

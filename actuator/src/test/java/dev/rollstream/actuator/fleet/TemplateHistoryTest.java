@@ -12,6 +12,7 @@ import dev.rollstream.schemas.avro.RolloutState;
 import dev.rollstream.schemas.avro.ServerPhase;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -93,7 +94,7 @@ class TemplateHistoryTest {
     }
 
     private void stableIs(String revision) {
-        cluster.status(new CachedStatus(NOW, Phase.Progressing, revision, null, 0, 0, 0, 0, List.of()));
+        cluster.status(new CachedStatus(NOW, Phase.Progressing, revision, null, 0, 0, 0, Set.of(), List.of()));
     }
 
     private void follow(CachedRollout seen, Phase phase) {

@@ -4,12 +4,19 @@ import dev.rollstream.audit.Briefing;
 import dev.rollstream.cli.options.RolloutName;
 import dev.rollstream.cli.terminal.Text;
 import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.avro.RolloutState;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** A {@link Briefing} as the first lines of {@code status}. */
 final class BriefingText {
+    /** An outage gives every rollout one, and they would push the table off the screen. */
+    private static final int MOST_AFTER_A_TABLE = 3;
+
     private BriefingText() {}
 
     static List<String> of(RolloutKey key, Briefing briefing) {
@@ -21,5 +28,25 @@ final class BriefingText {
         rows.add(List.of("Do now:", briefing.next()));
         Optional.ofNullable(briefing.command()).ifPresent(command -> rows.add(List.of("", "  " + command)));
         return Text.columns(rows);
+    }
+
+    /** What follows a table: the briefings of the rollouts that need a person, the most urgent first. */
+    static List<String> ofThoseInNeed(List<RolloutState> states, Function<RolloutState, Briefing> briefings) {
+        List<Map.Entry<RolloutState, Briefing>> inNeed = states.stream()
+                .map(state -> Map.entry(state, briefings.apply(state)))
+                .filter(entry -> entry.getValue().urgency() != Briefing.Urgency.OK)
+                .sorted(Map.Entry.comparingByValue(
+                        Comparator.comparing(Briefing::urgency).reversed()))
+                .toList();
+        List<String> lines = new ArrayList<>();
+        for (var entry : inNeed.subList(0, Math.min(MOST_AFTER_A_TABLE, inNeed.size()))) {
+            lines.add("");
+            lines.addAll(of(StateText.keyOf(entry.getKey()), entry.getValue()));
+        }
+        if (inNeed.size() > MOST_AFTER_A_TABLE) {
+            lines.addAll(
+                    List.of("", "And " + (inNeed.size() - MOST_AFTER_A_TABLE) + " more: `status NAME` shows each."));
+        }
+        return lines;
     }
 }

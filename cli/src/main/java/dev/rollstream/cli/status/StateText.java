@@ -93,7 +93,9 @@ public final class StateText {
             return state.getNodes() == null ? Text.columns(facts) : NodeText.detail(facts, state.getNodes(), now);
         }
         Optional.ofNullable(fleet.getChange())
-                .ifPresent(change -> facts.add(List.of("Release:", ChangeWording.of(change))));
+                .ifPresent(change -> facts.add(List.of(
+                        ReleaseText.isRejected(change.getToRevision(), fleet) ? "Rejected:" : "Release:",
+                        ChangeWording.of(change))));
         facts.add(List.of(
                 "Began:",
                 "%s, with %s Ready; the fewest %s was %s"

@@ -4,6 +4,7 @@ import dev.rollstream.audit.Briefing;
 import dev.rollstream.cli.journal.JournalSource;
 import dev.rollstream.cli.journal.PastState;
 import dev.rollstream.cli.options.Moment;
+import dev.rollstream.dashboard.UnattendedStates;
 import dev.rollstream.runtime.KafkaSession;
 import dev.rollstream.runtime.StateReader;
 import dev.rollstream.schemas.Json;
@@ -11,7 +12,10 @@ import dev.rollstream.schemas.avro.RolloutState;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -79,19 +83,23 @@ public final class StatusCommand extends ReadingCommand {
         PrintWriter out = spec.commandLine().getOut();
         if (output.isJson()) {
             out.println(Json.ascii(selection.isNamed() ? states.get(0) : states));
-        } else if (selection.isNamed()) {
-            StateText.detail(states.get(0), Instant.now()).forEach(out::println);
         } else if (states.isEmpty()) {
             spec.commandLine().getErr().println("No rollouts in " + selection.place() + ".");
         } else {
-            StateText.table(states, Instant.now()).forEach(out::println);
-            for (RolloutState state : states) {
-                Briefing briefing = Briefing.of(state, Instant.now());
-                if (briefing.urgency() != Briefing.Urgency.OK) {
-                    out.println();
-                    BriefingText.of(StateText.keyOf(state), briefing).forEach(out::println);
-                }
-            }
+            text(states, Set.copyOf(UnattendedStates.among(states, session)), Instant.now())
+                    .forEach(out::println);
         }
+    }
+
+    private List<String> text(List<RolloutState> states, Set<RolloutState> unattended, Instant now) {
+        Function<RolloutState, Briefing> briefings = state -> unattended.contains(state)
+                ? Briefing.ofOutdated(state, now, "no orchestrator is deciding for it")
+                : Briefing.of(state, now);
+        if (selection.isNamed()) {
+            return StateText.detail(states.get(0), briefings.apply(states.get(0)), now);
+        }
+        List<String> lines = new ArrayList<>(StateText.table(states, now));
+        lines.addAll(BriefingText.ofThoseInNeed(states, briefings));
+        return lines;
     }
 }

@@ -46,7 +46,7 @@ class BriefingTest extends ClosedLoop {
         pass(60);
 
         says(Urgency.WATCH, "All right.", "undone by on-call");
-        assertThat(briefing().players()).endsWith("4 matches crashed on revision v1.");
+        assertThat(briefing().players()).endsWith("Earlier, 4 matches crashed on revision v1, which no longer serves.");
         assertThat(briefing().serving()).isEqualTo("v0 (revision v0) on 10 servers");
     }
 

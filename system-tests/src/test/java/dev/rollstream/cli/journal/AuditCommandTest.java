@@ -87,16 +87,17 @@ class AuditCommandTest {
     @Test
     void endsWithTheEvidenceAsTheOrchestratorCountedIt() {
         assertThat(lines())
-                .last()
-                .isEqualTo(
-                        "2222222222 0 played, 0 crashed, 0 lost 0 played, 1 crashed (1 in a match), 1 lost Undecided");
+                .contains(
+                        "2222222222 0 played, 0 crashed, 0 lost 0 played, 1 crashed (1 in a match), 1 lost Undecided",
+                        "REVISION DIED OF SERVERS IN A MATCH LATEST")
+                .endsWith("In all, since 2025-03-01T12:03:30.000Z: 1 match crashed, 1 lost");
     }
 
     @Test
     void doesNotGuessATimeThatRetentionHasTaken() {
         journal.subList(0, Journals.secondCheckpoint(journal)).clear();
 
-        assertThat(lines()).last().isEqualTo("2222222222 2025-03-01T12:03:00.250Z 4 3 - - Complete game:2");
+        assertThat(lines()).contains("2222222222 2025-03-01T12:03:00.250Z 4 3 - - Complete game:2");
         assertThat(lines().get(0)).endsWith("earlier ones are no longer kept");
     }
 
@@ -138,7 +139,7 @@ class AuditCommandTest {
         Invocation audit = audit("-o", "json");
         String common = "at sequence type text milestone ";
 
-        assertThat(fields(json(audit))).isEqualTo("events rollout revisions revisionsLeftOut unreadable");
+        assertThat(fields(json(audit))).isEqualTo("events rollout revisions revisionsLeftOut deaths unreadable");
         assertThat(fields(json(audit).at("/revisions/0")))
                 .isEqualTo(
                         "revision images startedAt readyAtStart lowestReady replacedAt completedAt phase endedAt evidence");

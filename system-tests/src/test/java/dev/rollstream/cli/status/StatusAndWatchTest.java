@@ -3,19 +3,28 @@ package dev.rollstream.cli.status;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.rollstream.audit.Briefing;
 import dev.rollstream.cli.Invocation;
 import dev.rollstream.cli.Rollstream;
 import dev.rollstream.cli.TestKafka;
 import dev.rollstream.runtime.KafkaSession;
 import dev.rollstream.runtime.KafkaSettings;
 import dev.rollstream.schemas.Json;
+import dev.rollstream.schemas.RolloutKey;
+import dev.rollstream.schemas.Topic;
+import dev.rollstream.schemas.avro.CommandMessage;
 import dev.rollstream.schemas.avro.Phase;
+import dev.rollstream.schemas.avro.Pulse;
+import dev.rollstream.schemas.avro.RolloutState;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import tools.jackson.databind.JsonNode;
@@ -49,6 +58,54 @@ class StatusAndWatchTest {
         assertThat(run("status", "lobby", "-n", "eu").out()).contains("Rollout:  eu/lobby");
         assertFailsSaying(run("status", "lobby"), "there is no rollout lobby in namespace default");
         assertFailsSaying(run("watch", "lobby"), "there is no rollout lobby in namespace default");
+    }
+
+    @Test
+    void aStateIsNotKnownToHoldOnceItsOrchestratorsPulsesHaveStopped() throws Exception {
+        var game = States.of("default", "game");
+        try (var session = KafkaSession.open(settings)) {
+            States.publish(session, game);
+            pulse(session, game, Instant.now().minusSeconds(75));
+            assertThat(run("status", "game").out()).anyMatch(line -> line.startsWith("Players:  Not known."));
+
+            pulse(session, game, Instant.now().plusSeconds(60));
+
+            assertThat(run("status", "game").out()).anyMatch(line -> line.startsWith("Players:  All right."));
+        }
+    }
+
+    @Test
+    void theTableIsFollowedByTheRolloutsThatMostNeedAPerson() {
+        List<RolloutState> states = List.of(
+                States.of("default", "calm"),
+                States.ofOverdue("default", "a"),
+                States.ofOverdue("default", "b"),
+                States.ofOverdue("default", "c"),
+                States.ofCrashes("default", "crashing"));
+
+        assertThat(BriefingText.ofThoseInNeed(states, state -> Briefing.of(state, States.UPDATED)))
+                .endsWith("And 1 more: `status NAME` shows each.")
+                .filteredOn(line -> line.startsWith("Rollout:"))
+                .containsExactly("Rollout:  default/crashing", "Rollout:  default/a", "Rollout:  default/b");
+    }
+
+    private static void pulse(KafkaSession session, RolloutState state, Instant at) throws Exception {
+        var pulse = Pulse.newBuilder()
+                .setAt(at)
+                .setPartition(States.key(state).partition(session.partitions()))
+                .setExceptNamespaces(List.of())
+                .setExceptFleets(List.of());
+        byte[] value = session.format(Topic.COMMANDS)
+                .write(CommandMessage.newBuilder().setPulse(pulse.build()).build());
+        try (var producer = session.producer(Map.of())) {
+            producer.send(new ProducerRecord<>(
+                            session.name(Topic.COMMANDS),
+                            0,
+                            at.toEpochMilli(),
+                            RolloutKey.heartbeat(state.getCluster(), 0).toString(),
+                            value))
+                    .get();
+        }
     }
 
     @Test
