@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollstream.schemas.avro.Phase;
 import dev.rollstream.sim.agones.Score;
 import java.util.List;
+import java.util.function.Function;
 
 /** A fleet of a fixed size, with matches on it, in the middle of a rollout that takes several waves. */
 final class HalfRolled {
@@ -20,11 +21,13 @@ final class HalfRolled {
     private int floor = REPLICAS - MATCHES - UNAVAILABLE;
 
     HalfRolled(Rig rig, String name) {
-        fleet = new TestFleet(
-                rig,
-                name,
-                "replicas: %s, strategy: {rollingUpdate: {maxSurge: %s, maxUnavailable: %s}}"
-                        .formatted(REPLICAS, SURGE, UNAVAILABLE));
+        this(fields -> new TestFleet(rig, name, fields));
+    }
+
+    /** {@code create} takes the fields of the spec. */
+    HalfRolled(Function<String, TestFleet> create) {
+        fleet = create.apply("replicas: %s, strategy: {rollingUpdate: {maxSurge: %s, maxUnavailable: %s}}"
+                .formatted(REPLICAS, SURGE, UNAVAILABLE));
         fleet.fill(REPLICAS, MATCHES);
         matches = fleet.matches();
         fleet.awaitSettled(Phase.Complete, TestFleet.OLD, REPLICAS - MATCHES, matches);
@@ -51,11 +54,15 @@ final class HalfRolled {
         floor -= count;
     }
 
+    void assertFloorKept() {
+        assertThat(fleet.players.score().lowestReady()).as("the fewest Ready").isGreaterThanOrEqualTo(floor);
+    }
+
     /** It drains within its budget, completes once the old matches end, and can be deleted. */
     void assertItEndsWell() {
         fleet.awaitSettled(Phase.Draining, NEW, REPLICAS - MATCHES, matches);
+        assertFloorKept();
         Score score = fleet.players.score();
-        assertThat(score.lowestReady()).as("the fewest Ready").isGreaterThanOrEqualTo(floor);
         assertThat(score.peakServers()).as("the most servers, in %s", score).isLessThanOrEqualTo(REPLICAS + SURGE);
 
         fleet.players.endMatches();

@@ -100,6 +100,28 @@ final class Program {
         WAIT.untilAsserted(() -> assertThat(isRunning()).as("%s runs", name).isFalse());
     }
 
+    /** SIGSTOP. Its connections stay open and silent, as those of a machine that has lost its power do. */
+    void freeze() {
+        signal("freezing", "STOP");
+    }
+
+    /** SIGCONT. */
+    void thaw() {
+        signal("thawing", "CONT");
+    }
+
+    private void signal(String deed, String signal) {
+        announce(deed);
+        try {
+            Process kill = new ProcessBuilder("sh", "-c", "kill -%s %s".formatted(signal, process.pid())).start();
+            assertThat(kill.onExit().join().exitValue())
+                    .as("the status of kill")
+                    .isZero();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     private void announce(String deed) {
         System.out.println(Instant.now() + " " + deed + " " + name);
     }

@@ -19,6 +19,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -74,6 +75,16 @@ final class TestFleet {
                 .until(() -> players.count(SimStage.READY, NEW) > 0 && players.count(SimStage.READY, OLD) < oldReady);
     }
 
+    /** Changes spec.replicas, and returns when the status says that there are just so many servers, all Ready. */
+    void resize(int replicas) {
+        patch("[{\"op\": \"replace\", \"path\": \"/spec/replicas\", \"value\": %s}]".formatted(replicas));
+        WAIT.alias(key.name() + " is resized").atMost(Duration.ofMinutes(6)).until(() -> {
+            FleetRollout rollout = resource().get();
+            return rollout.status().path("observedGeneration").asLong(0) == rollout.generation()
+                    && rollout.status().path("readyReplicas").asInt(0) == replicas;
+        });
+    }
+
     void assertStillRolling() {
         assertThat(players.count(SimStage.READY, OLD))
                 .as("old Ready servers when the fault struck")
@@ -125,6 +136,10 @@ final class TestFleet {
                     .isEqualTo(Optional.empty());
         });
         assertNoMatchKilled();
+        assertJournalReplays();
+    }
+
+    void assertJournalReplays() {
         Invocation replay = Invocation.of(
                 "replay",
                 key.name(),
@@ -173,7 +188,7 @@ final class TestFleet {
         }
     }
 
-    private void assertNoMatchKilled() {
+    void assertNoMatchKilled() {
         assertThat(players.score().killedMatches()).as("matches killed").isZero();
     }
 
