@@ -138,7 +138,7 @@ public record KafkaSettings(
     }
 
     Producer<String, byte[]> producer(Map<String, Object> tuning) {
-        Map<String, Object> config = new HashMap<>();
+        Map<String, Object> config = ClientDefaults.config();
         config.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);
         config.put(ProducerConfig.ACKS_CONFIG, "all");
         config.putAll(tuning);
@@ -147,7 +147,7 @@ public record KafkaSettings(
     }
 
     Consumer<String, byte[]> consumer(Map<String, Object> tuning) {
-        Map<String, Object> config = new HashMap<>();
+        Map<String, Object> config = ClientDefaults.config();
         config.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
         config.putAll(tuning);
         config.putAll(clientConfig("consumer."));

@@ -55,7 +55,8 @@ public final class TopicAdmin implements AutoCloseable {
                     "Kafka at " + settings.bootstrapServers()
                             + " expects TLS: set security.protocol to SSL or SASL_SSL, in --kafka-config or ROLLSTREAM_KAFKA_SECURITY_PROTOCOL");
         }
-        Map<String, Object> config = settings.clientConfig("admin.");
+        Map<String, Object> config = ClientDefaults.config();
+        config.putAll(settings.clientConfig("admin."));
         try {
             Object timeout = config.remove(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG);
             this.answerMillis = timeout == null

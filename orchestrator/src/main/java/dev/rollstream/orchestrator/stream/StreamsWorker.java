@@ -1,6 +1,7 @@
 package dev.rollstream.orchestrator.stream;
 
 import dev.rollstream.runtime.CommandTopics;
+import dev.rollstream.runtime.ClientDefaults;
 import dev.rollstream.runtime.KafkaSession;
 import dev.rollstream.runtime.KafkaSupervisor;
 import dev.rollstream.runtime.StateRewriter;
@@ -10,7 +11,6 @@ import dev.rollstream.schemas.WireFormat;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -18,6 +18,7 @@ import java.util.zip.Deflater;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
@@ -60,15 +61,17 @@ public final class StreamsWorker implements KafkaSupervisor.Worker {
         return state == KafkaStreams.State.RUNNING ? Optional.empty() : Optional.of("Kafka Streams is " + state);
     }
 
+    /** By default it would stay in its group, and nobody would decide for its partitions until its session ran out. */
     @Override
     public void close() {
         try (rewriter) {
-            streams.close(CLOSING_TIME);
+            streams.close(CloseOptions.timeout(CLOSING_TIME)
+                    .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
         }
     }
 
     private Map<String, Object> config(KafkaSession session, Path stateDir, @Nullable String instanceId) {
-        Map<String, Object> config = new HashMap<>();
+        Map<String, Object> config = ClientDefaults.config();
         // The processor asks for a commit whenever someone waits for one. The interval is for the journal and for
         // counts.
         config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 250);
