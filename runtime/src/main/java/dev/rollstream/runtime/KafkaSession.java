@@ -161,7 +161,24 @@ public final class KafkaSession implements AutoCloseable {
      * @throws SetupException when Kafka does not answer
      */
     public boolean topicsWereReplaced() {
-        return !epochOf(admin.describeNamed(used.keySet())).equals(epochOf(used)) || commandTopicWasReplaced();
+        return showsReplacement(admin.describeNamed(used.keySet()));
+    }
+
+    /**
+     * As {@link #topicsWereReplaced}, for a service.
+     *
+     * @throws SetupException also when one of them takes no writes
+     */
+    boolean writableTopicsWereReplaced() {
+        Map<String, TopicDescription> found = admin.describeNamed(used.keySet());
+        ReplicaShortage.among(found.values(), admin).ifPresent(why -> {
+            throw new SetupException(why);
+        });
+        return showsReplacement(found);
+    }
+
+    private boolean showsReplacement(Map<String, TopicDescription> found) {
+        return !epochOf(found).equals(epochOf(used)) || commandTopicWasReplaced();
     }
 
     /**

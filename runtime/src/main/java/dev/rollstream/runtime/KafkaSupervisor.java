@@ -131,7 +131,7 @@ public final class KafkaSupervisor implements AutoCloseable {
 
     private boolean isOver(KafkaSession session) {
         try {
-            if (session.topicsWereReplaced()) {
+            if (session.writableTopicsWereReplaced()) {
                 report("starting again, since the topics were deleted or replaced", null);
                 return true;
             }

@@ -66,7 +66,7 @@ public record TopicFaults(List<String> losingRecords, List<String> oneInSync, Li
     }
 
     /** Hosted Kafkas hide some. */
-    private static Optional<String> valueOf(Config config, String name) {
+    static Optional<String> valueOf(Config config, String name) {
         return Optional.ofNullable(config.get(name)).map(ConfigEntry::value);
     }
 }

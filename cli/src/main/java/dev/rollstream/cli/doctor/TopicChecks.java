@@ -4,6 +4,7 @@ import dev.rollstream.audit.Wording;
 import dev.rollstream.cli.doctor.CheckReport.Status;
 import dev.rollstream.runtime.KafkaSettings;
 import dev.rollstream.runtime.MetadataTopic;
+import dev.rollstream.runtime.ReplicaShortage;
 import dev.rollstream.runtime.StateCodec;
 import dev.rollstream.runtime.TopicAdmin;
 import dev.rollstream.runtime.TopicCreator;
@@ -73,6 +74,8 @@ record TopicChecks(KafkaSettings settings, TopicAdmin admin, CheckReport report)
                 .toList();
         if (!leaderless.isEmpty()) {
             report.add(CHECK, Status.FAIL, names(leaderless) + " a partition with no leader: start its brokers");
+        } else {
+            ReplicaShortage.among(found.values(), admin).ifPresent(why -> report.add(CHECK, Status.FAIL, why));
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.rollstream.orchestrator.stream;
 
-import dev.rollstream.runtime.CommandTopics;
 import dev.rollstream.runtime.ClientDefaults;
+import dev.rollstream.runtime.CommandTopics;
 import dev.rollstream.runtime.KafkaSession;
 import dev.rollstream.runtime.KafkaSupervisor;
 import dev.rollstream.runtime.StateRewriter;
