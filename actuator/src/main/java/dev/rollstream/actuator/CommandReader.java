@@ -9,6 +9,8 @@ import dev.rollstream.schemas.avro.Command;
 import dev.rollstream.schemas.avro.CommandMessage;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -19,11 +21,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Reads the topics of commands: this actuator's share of the commands, and every pulse for its cluster. */
-record CommandReader(
-        ServedRollouts scope,
-        WireFormat<CommandMessage> format,
-        Sink commands,
-        BiConsumer<ConsumerRecord<String, byte[]>, String> garbage) {
+final class CommandReader {
     interface Sink {
         void accept(TopicPartition source, RolloutKey key, Command command);
     }
@@ -31,13 +29,39 @@ record CommandReader(
     private static final Logger LOG = LoggerFactory.getLogger(CommandReader.class);
     private static final Duration POLL = Duration.ofMillis(500);
 
+    private final ServedRollouts scope;
+    private final WireFormat<CommandMessage> format;
+    private final Sink commands;
+    private final BiConsumer<ConsumerRecord<String, byte[]>, String> garbage;
+
+    /**
+     * While its group's coordinator is away a consumer reads on, but commits nothing. If it must then join again, it
+     * goes back to the last commit, and old commands would be applied after newer ones.
+     */
+    private final Map<TopicPartition, Long> lastOffsetRead = new HashMap<>();
+
+    CommandReader(
+            ServedRollouts scope,
+            WireFormat<CommandMessage> format,
+            Sink commands,
+            BiConsumer<ConsumerRecord<String, byte[]>, String> garbage) {
+        this.scope = scope;
+        this.format = format;
+        this.commands = commands;
+        this.garbage = garbage;
+    }
+
     void pollCommands(Consumer<String, byte[]> consumer) throws InterruptedException {
         ConsumerRecords<String, byte[]> records = consumer.poll(POLL);
         boolean registryAway = false;
         for (TopicPartition partition : records.partitions()) {
             for (ConsumerRecord<String, byte[]> record : records.records(partition)) {
+                if (record.offset() <= lastOffsetRead.getOrDefault(partition, -1L)) {
+                    continue;
+                }
                 try {
                     read(partition, record);
+                    lastOffsetRead.put(partition, record.offset());
                 } catch (RegistryException e) {
                     LOG.warn("Cannot read offset {} of {} yet: {}", record.offset(), partition, e.getMessage());
                     consumer.seek(partition, record.offset());
