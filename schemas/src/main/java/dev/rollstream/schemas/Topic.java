@@ -20,7 +20,7 @@ import org.apache.kafka.common.config.TopicConfig;
  * @param name the name before any prefix
  * @param config the settings that the topic needs, unless the flags say otherwise
  */
-public record Topic<V extends SpecificRecord>(String name, Class<V> type, Schema schema, Map<String, String> config) {
+public record Topic<V extends SpecificRecord>(String name, Class<V> type, Map<String, String> config) {
     public static final Duration EVENT_RETENTION = Duration.ofDays(1);
     public static final Duration JOURNAL_RETENTION = Duration.ofDays(30);
     public static final Map<String, String> COMPACTED =
@@ -40,15 +40,11 @@ public record Topic<V extends SpecificRecord>(String name, Class<V> type, Schema
     public static final Topic<Observation> GROUP_EVENTS = observations("asg-events");
     public static final Topic<Observation> SIGNAL_EVENTS = observations("signal-events");
     public static final Topic<CommandMessage> COMMANDS =
-            new Topic<>("rollout-commands", CommandMessage.class, CommandMessage.getClassSchema(), SHORT_LIVED);
-    public static final Topic<CommandResult> RESULTS =
-            new Topic<>("command-results", CommandResult.class, CommandResult.getClassSchema(), SHORT_LIVED);
-    public static final Topic<RolloutState> STATE =
-            new Topic<>("rollout-state", RolloutState.class, RolloutState.getClassSchema(), COMPACTED);
-    public static final Topic<JournalEntry> JOURNAL =
-            new Topic<>("rollout-journal", JournalEntry.class, JournalEntry.getClassSchema(), AUDITED);
-    public static final Topic<DeadLetter> DEAD_LETTERS =
-            new Topic<>("dead-letters", DeadLetter.class, DeadLetter.getClassSchema(), AUDITED);
+            new Topic<>("rollout-commands", CommandMessage.class, SHORT_LIVED);
+    public static final Topic<CommandResult> RESULTS = new Topic<>("command-results", CommandResult.class, SHORT_LIVED);
+    public static final Topic<RolloutState> STATE = new Topic<>("rollout-state", RolloutState.class, COMPACTED);
+    public static final Topic<JournalEntry> JOURNAL = new Topic<>("rollout-journal", JournalEntry.class, AUDITED);
+    public static final Topic<DeadLetter> DEAD_LETTERS = new Topic<>("dead-letters", DeadLetter.class, AUDITED);
 
     public static final List<Topic<?>> ALL = List.of(
             ROLLOUT_EVENTS,
@@ -68,6 +64,11 @@ public record Topic<V extends SpecificRecord>(String name, Class<V> type, Schema
     public static final List<ObjectKind> OBSERVED =
             List.of(ObjectKind.ROLLOUT, ObjectKind.SET, ObjectKind.SERVER, ObjectKind.POD, ObjectKind.NODE);
 
+    /** Parsing one takes a while, so a command pays only for the topics that it reads. */
+    public Schema schema() {
+        return AvroTypes.schema(type);
+    }
+
     /** The topic that carries objects of this kind. */
     public static Topic<Observation> of(ObjectKind kind) {
         return switch (kind) {
@@ -83,7 +84,7 @@ public record Topic<V extends SpecificRecord>(String name, Class<V> type, Schema
     }
 
     private static Topic<Observation> observations(String name) {
-        return new Topic<>(name, Observation.class, Observation.getClassSchema(), SHORT_LIVED);
+        return new Topic<>(name, Observation.class, SHORT_LIVED);
     }
 
     private static Map<String, String> keptFor(Duration retention) {

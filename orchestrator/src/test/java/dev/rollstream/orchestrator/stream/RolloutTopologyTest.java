@@ -145,7 +145,7 @@ class RolloutTopologyTest {
 
     @Test
     void commandsAndPulsesGoToTheClustersOwnTopicAndRequestsForIngestDoNot() throws Exception {
-        var own = new Topic<>("rollout-commands-c", CommandMessage.class, CommandMessage.getClassSchema(), Map.of());
+        var own = new Topic<>("rollout-commands-c", CommandMessage.class, Map.of());
         topology.clustersCommands = own;
         create(GAME, 10);
         topology.snapshotOfNothing(RolloutKey.fleet("c", "default", "unsynced"), ROLLOUT);

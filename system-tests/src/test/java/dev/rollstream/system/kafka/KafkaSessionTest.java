@@ -81,13 +81,7 @@ class KafkaSessionTest {
 
     @Test
     void refusesAChangelogFromBeforeTheTopicsGrew() throws Exception {
-        create(
-                new Topic<>(
-                        "rollstream-orchestrator-objects-changelog",
-                        Topic.STATE.type(),
-                        Topic.STATE.schema(),
-                        Map.of()),
-                1);
+        create(new Topic<>("rollstream-orchestrator-objects-changelog", Topic.STATE.type(), Map.of()), 1);
 
         try (var session = KafkaSession.open(settings)) {
             assertThatThrownBy(() -> session.changelogsOf(List.of("objects")))
