@@ -19,7 +19,7 @@ final class MetricsPage {
     private static final Pattern FAMILY = Pattern.compile(
             "(?m)^# HELP ((?:rollstream|agones)_\\w+)(?<!_seconds_max) ?(.*)\\n# TYPE \\1 (\\w+)\\n((?:\\1.*\\n)*)");
     private static final Pattern LABEL = Pattern.compile("[{,](?!le=)(\\w+)=\"");
-    private static final Pattern COMMENTED_ALERT = Pattern.compile("((?: *#.*\\n)+) *- alert: (\\w+)");
+    private static final Pattern COMMENTED_ALERT = Pattern.compile("(?m)((?:^ *#.*\\n)+) *- alert: (\\w+)");
 
     private record Metric(String type, String help, Set<String> labels, Set<String> services) {}
 
