@@ -48,7 +48,8 @@ final class Samples {
             all.add(latest);
         }
         // Stretches are aligned to the clock, so that a chart that is drawn again keeps the same samples.
-        long span = Duration.between(since, all.get(all.size() - 1).at()).toMillis();
+        Instant first = since.isAfter(all.get(0).at()) ? since : all.get(0).at();
+        long span = Duration.between(first, all.get(all.size() - 1).at()).toMillis();
         long stretch = 2 * Long.highestOneBit(Math.max(1, span / STRETCHES_PER_CHART));
         return thin(from(since, all), at -> (at / stretch + 1) * stretch);
     }

@@ -7,6 +7,7 @@ import dev.rollstream.schemas.avro.Phase;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class SamplesTest {
@@ -40,6 +41,16 @@ class SamplesTest {
         assertThat(samples.since(START.plusSeconds(400), sample(510, 4)))
                 .containsExactly(sample(10, 2), sample(500, 3), sample(510, 4));
         assertThat(samples.since(START.plusSeconds(900), sample(10, 2))).containsExactly(sample(500, 3));
+    }
+
+    @Test
+    void aHistoryThatIsShorterThanWhatWasAskedForKeepsItsDetail() {
+        List<Sample> all = IntStream.range(0, 30)
+                .mapToObj(second -> sample(second, second % 7))
+                .toList();
+        all.forEach(samples::add);
+
+        assertThat(samples.since(START.minusSeconds(3_600), all.get(29))).isEqualTo(all);
     }
 
     @Test
