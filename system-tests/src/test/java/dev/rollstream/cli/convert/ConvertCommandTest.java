@@ -3,6 +3,7 @@ package dev.rollstream.cli.convert;
 import static dev.rollstream.cli.cluster.Desk.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollstream.cli.ChildProcess;
 import dev.rollstream.cli.Invocation;
 import dev.rollstream.cli.manifest.Manifest;
 import dev.rollstream.cli.manifest.ManifestFiles;
@@ -12,6 +13,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -50,6 +52,12 @@ class ConvertCommandTest {
               strategy: {type: RandomUpdate, mode: "", maxUnavailable: 0, drainTimeout: -1}
             status: {currentStatus: completed}
             """;
+    /** What Java takes by default in a container of that size. */
+    private static final String HEAP_OF_512_MIB = "128m";
+
+    private static final String DEEP_VALUES =
+            "[" + ("{a: ".repeat(80) + "v1" + "}".repeat(80) + ",").repeat(5_000) + "]";
+    private static final String DEEP_TABLE = "apiVersion: example.com/v1\nkind: Table\nvalues: " + DEEP_VALUES;
     private static final String BOTH = FLEET + "---\n" + AUTOSCALER;
     private static final ObjectNode CONVERTED = json("""
             {apiVersion: 'rollstream.dev/v1', kind: 'FleetRollout',
@@ -231,6 +239,40 @@ class ConvertCommandTest {
         assertThat(run.status()).isOne();
         assertThat(run.out()).isEmpty();
         assertThat(run.err()).singleElement().asString().contains(said);
+    }
+
+    @Test
+    void twoMegabytesOfDeepValuesFitASmallContainer() throws Exception {
+        assertThat(convertInAHeapOf(HEAP_OF_512_MIB, DEEP_TABLE)).isZero();
+        try (Stream<String> lines = Files.lines(directory.resolve("out"))) {
+            assertThat(lines.filter(line -> line.endsWith("a: v1"))).hasSize(5_000);
+        }
+    }
+
+    @Test
+    void aFullHeapIsOneLineOnStderr() throws Exception {
+        assertThat(convertInAHeapOf("24m", DEEP_TABLE)).isEqualTo(1);
+        assertThat(directory.resolve("out")).isEmptyFile();
+        assertThat(Files.readAllLines(directory.resolve("err")))
+                .singleElement()
+                .asString()
+                .contains("heap are not enough");
+    }
+
+    private int convertInAHeapOf(String size, String content) throws IOException, InterruptedException {
+        Path input = Files.writeString(directory.resolve("in"), content);
+        ProcessBuilder builder = ChildProcess.builder(directory, List.of("convert", input.toString()));
+        List<String> command = builder.command();
+        command.addAll(command.indexOf("-cp"), List.of("-Xmx" + size, "-XX:-ExitOnOutOfMemoryError"));
+        Process process = builder.redirectOutput(directory.resolve("out").toFile())
+                .redirectError(directory.resolve("err").toFile())
+                .start();
+        try {
+            assertThat(process.waitFor(4, TimeUnit.MINUTES)).as("it exits").isTrue();
+            return process.exitValue();
+        } finally {
+            process.destroyForcibly();
+        }
     }
 
     @Test
