@@ -119,7 +119,7 @@ final class FleetAdvice {
             return Optional.of(Remedy.watch(
                     "The fleet is full: every one of its " + Wording.count(fleet.getReplicas(), "server")
                             + " is in use, and it may have no more.",
-                    "Raise spec.replicas, or the autoscaler's maxReplicas or maxCapacity.",
+                    "Let it have more servers. In its manifest, raise spec.replicas, or the autoscaler's maxReplicas or maxCapacity.",
                     null));
         }
         return noRoom().or(this::failingServers)
@@ -249,7 +249,7 @@ final class FleetAdvice {
                 .map(build -> Remedy.watch(
                         problem,
                         "Go back to the build that was stable before it, " + String.join(" + ", build.getImages())
-                                + ":",
+                                + " (revision " + build.getRevision() + "):",
                         commands.of("undo", "--to-revision=" + build.getRevision())))
                 .orElseGet(() -> Remedy.watch(
                         problem,

@@ -17,9 +17,9 @@ export function summary({ rollout, briefing, words }, now) {
       { class: "answers" },
       answer("Players", "players", players),
       problem && answer("Problem", "problem", problem),
-      answer("Do now", "next", next, command && html("code", { class: "command" }, command)),
+      answer("Do now", "next", next, command && html("code", { class: "command" }, unbroken(command))),
       answer("Serving", "serving", serving),
-      words?.change && answer("Change", "change", words.change),
+      words?.change && answer(isRejected(rollout.fleet) ? "Rejected" : "Change", "change", words.change),
       words?.deaths && answer("Crashes", "deaths", deaths(rollout.fleet.deaths, words, now)),
       answer("Rollout", "progress", html("p", { class: "message" }, rollout.message), html("p", { class: "remark" }, remarks(rollout, now))),
     ),
@@ -38,6 +38,11 @@ export const unanswered = ({ players, serving }) => {
     next: "Check that rollstream and Kafka are running, and that this browser can reach rollstream.",
   };
 };
+
+const isRejected = ({ change, release }) => release?.rollback?.rejectedRevision === change.toRevision;
+
+/** A line that broke after a dash would make two flags of one. */
+const unbroken = (command) => command.split(/( )/).map((word) => (word === " " ? word : html("span", {}, word)));
 
 const answer = (label, name, ...content) =>
   html("div", { class: name, "data-key": name }, html("dt", {}, label), html("dd", {}, content));

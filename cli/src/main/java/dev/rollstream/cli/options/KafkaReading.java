@@ -32,7 +32,8 @@ public final class KafkaReading {
     public static void requireListener(KafkaSettings settings) {
         if (!BrokerProbe.anyListens(settings.bootstrapServers())) {
             throw new SetupException("nothing listens at " + settings.bootstrapServers()
-                    + ": start `rollstream standalone`, or give --bootstrap-servers");
+                    + ", so Kafka is down or elsewhere: start it or `rollstream standalone`, or give --bootstrap-servers."
+                    + " Matches go on without Kafka, and `kubectl get gameservers` shows them");
         }
     }
 }

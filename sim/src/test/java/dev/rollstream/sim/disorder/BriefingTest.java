@@ -41,6 +41,7 @@ class BriefingTest extends ClosedLoop {
         crashMatches(4);
 
         says(Urgency.ACT, "NOT all right. 4 of the last 4 matches crashed.", "out of memory (exit code 137)");
+        assertThat(briefing().next()).endsWith("v0 (revision v0):");
         assertThat(briefing().command()).matches("rollstream undo fleetrollout/\\S+ .* --to-revision=v0");
         simulation.operator().undoTo("v0");
         pass(60);
@@ -73,7 +74,7 @@ class BriefingTest extends ClosedLoop {
         pass(3);
 
         says(Urgency.ACT, "NOT all right. No server is Ready", "The fleet is full");
-        assertThat(briefing().next()).startsWith("Raise spec.replicas");
+        assertThat(briefing().next()).contains("raise spec.replicas");
     }
 
     @Test

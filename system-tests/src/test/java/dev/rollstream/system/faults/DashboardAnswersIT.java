@@ -4,6 +4,7 @@ import static dev.rollstream.system.faults.Program.WAIT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollstream.cli.Invocation;
+import dev.rollstream.runtime.KafkaSettings;
 import dev.rollstream.sim.SimulatedCluster;
 import dev.rollstream.sim.agones.Behaviour;
 import dev.rollstream.sim.agones.Exit;
@@ -11,6 +12,7 @@ import dev.rollstream.sim.agones.SimStage;
 import dev.rollstream.sim.api.InMemoryAws;
 import dev.rollstream.sim.kube.LiveFleet;
 import dev.rollstream.standalone.Standalone;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -18,12 +20,17 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The first screen says what is wrong and what to do, for one failure after another. Its screenshots go to target/faults. */
+/**
+ * The first screens of the dashboard and of {@code status} say what is wrong and what to do, for one failure after another.
+ * Both are kept in target/faults.
+ */
 class DashboardAnswersIT {
     private static final Behaviour SOUND = Behaviour.bootsIn(Duration.ofSeconds(1));
     private static final String STEPS = "steps: [{percent: 20}, {percent: 50}]";
+    private static final int TERMINAL_ROWS = 24;
 
     private SimulatedCluster cluster;
+    private KafkaSettings kafka;
     private Browser browser;
     private String address;
     private Path kubeconfig;
@@ -37,10 +44,11 @@ class DashboardAnswersIT {
             browser = chromium;
             kubeconfig = directory.resolve("kubeconfig");
             cluster.api().writeKubeconfig(kubeconfig);
-            browser.show(1440, 860, "light");
+            browser.show(1280, 800, "light");
             try (var services = Standalone.start(
                     cluster.client(), aws::newClients, Standalone.Settings.onFreePorts(directory.resolve("data"), 2))) {
                 address = "http://127.0.0.1:" + services.httpPort() + "/";
+                kafka = services.kafka();
                 aFullFleet();
                 aStableBuildThatCrashesAndItsUndo();
                 aReleaseFromTheWrongRepository();
@@ -49,10 +57,8 @@ class DashboardAnswersIT {
                 stepsThatNeverRanAndAChangeOfConfiguration();
             }
             browser.awaitText(".players", "Not known. Last seen: All right.");
-            expect(
-                    "dashboard-answers-5",
-                    "no new state from rollstream",
-                    "Check that rollstream and Kafka are running");
+            expectOnThePage(5, "no new state from rollstream", "Check that rollstream and Kafka are running");
+            assertThat(firstScreenOfStatus(5, "racing")).contains("Kafka is down", "Matches go on");
             assertThat(browser.complaints()).isEmpty();
         }
     }
@@ -65,7 +71,7 @@ class DashboardAnswersIT {
         assertThat(players.allocate(8)).isEqualTo(8);
 
         browser.awaitText(".players", "new players are turned away");
-        expect("dashboard-answers-1", "The fleet is full", "Raise spec.replicas");
+        expect(1, "lobby", "The fleet is full", "raise spec.replicas");
     }
 
     private void aStableBuildThatCrashesAndItsUndo() throws Exception {
@@ -81,7 +87,7 @@ class DashboardAnswersIT {
         browser.awaitText(".next .command", "rollstream undo");
         browser.awaitText(".deaths li", "out of memory (exit code 137)");
         browser.awaitText(".deaths li", "the latest was arena-");
-        expect("dashboard-answers-2", "out of memory", "arena:1.9");
+        expect(2, "arena", "out of memory", "arena:1.9");
 
         players.stopTraffic();
         order(browser.texts(".next .command")
@@ -104,6 +110,7 @@ class DashboardAnswersIT {
         browser.awaitText(".headline", "Rolled back");
         WAIT.until(() -> players.count(SimStage.READY, "prod/duel:1.0") == 16);
         browser.awaitText(".figures", "Ready16");
+        browser.awaitText(".change dt", "Rejected");
         browser.awaitText(".change", "prod/duel:1.0 -> staging/duel:1.0 (change cause: try the new matchmaker)");
         browser.awaitText(".legend li", "staging/duel:1.0 rejected");
         browser.awaitText(".legend li", "prod/duel:1.0 stable");
@@ -121,17 +128,16 @@ class DashboardAnswersIT {
                 .get(0)
                 .replaceFirst(".*fewest Ready (\\d+) since the rejected release began.*", "$1");
         assertThat(Integer.parseInt(fewest)).isLessThanOrEqualTo(lowestCharted).isLessThan(16);
-        expect("dashboard-answers-3", "was rolled back", "Nothing urgent");
+        expect(3, "duel", "was rolled back", "Nothing urgent");
     }
 
     private void aRefusedTemplate() throws Exception {
-        cluster.refuse(
-                "prod/raid:5.1", "admission webhook denied the request: spec.ports[0].containerPort: Required value");
+        cluster.refuse("prod/raid:5.1", "spec.ports[0].containerPort: Required value");
         assertThat(stable("raid", 10, "prod/raid:5.0").allocate(4)).isEqualTo(4);
 
         apply("raid", 10, "prod/raid:5.1", "", "add the voice port");
 
-        expect("dashboard-answers-4", "containerPort: Required value", "Correct what is refused");
+        expect(4, "raid", "containerPort: Required value", "Correct what is refused");
     }
 
     private void theListOfThemAll() throws Exception {
@@ -163,7 +169,26 @@ class DashboardAnswersIT {
         assertThat(browser.texts(".steps .skipped")).containsExactly("Canary 50%skipped");
     }
 
-    private void expect(String screenshot, String problem, String next) throws Exception {
+    private void expect(int failure, String name, String problem, String next) throws Exception {
+        expectOnThePage(failure, problem, next);
+        assertThat(firstScreenOfStatus(failure, name)).containsSubsequence("Problem:", problem, "Do now:", next);
+    }
+
+    private String firstScreenOfStatus(int failure, String name) throws Exception {
+        Invocation status = Invocation.of(
+                "status",
+                name,
+                "--kubeconfig=" + kubeconfig,
+                "--bootstrap-servers=" + kafka.bootstrapServers(),
+                "--schema-registry-url=" + kafka.registryUrl());
+        List<String> lines = Stream.concat(status.err().stream(), status.out().stream())
+                .limit(TERMINAL_ROWS)
+                .toList();
+        Files.write(Path.of("target/faults/status-answers-" + failure + ".txt"), lines);
+        return String.join("\n", lines);
+    }
+
+    private void expectOnThePage(int failure, String problem, String next) throws Exception {
         browser.awaitText(".problem", problem);
         browser.awaitText(".next", next);
         assertThat(browser.run(
@@ -171,7 +196,7 @@ class DashboardAnswersIT {
                         .asBoolean())
                 .as("the summary needs no scrolling")
                 .isTrue();
-        browser.screenshot(screenshot);
+        browser.screenshot("dashboard-answers-" + failure);
     }
 
     /** A fleet of no servers makes a build stable at once. Its page is left open. */
