@@ -21,8 +21,7 @@ import org.apache.kafka.clients.consumer.RangeAssignor;
  * The actuator's Kafka clients, for one session.
  *
  * <p>Commands are shared out by a consumer group. Pulses are not: an actuator that has lost its partitions with its
- * broker must still know which fleets need the lifeline, so each hears them all. Offsets are committed on a timer, as a
- * command may be repeated or lost without harm.
+ * broker must still know which fleets need the lifeline, so each hears them all.
  */
 final class ActuatorClients implements KafkaSupervisor.Worker {
     private static final Duration SYNC_CHECK = Duration.ofMillis(50);
@@ -39,12 +38,11 @@ final class ActuatorClients implements KafkaSupervisor.Worker {
             BooleanSupplier synced,
             MeterRegistry meters) {
         CommandTopics topics = session.commandTopics();
-        topics.makeFor(scope.cluster());
         publisher = new ResultPublisher(session, meters);
         DeadLetters deadLetters = new DeadLetters("actuator", meters);
         var subscription = new CommandSubscription(
                 topics,
-                scope.cluster(),
+                scope,
                 (key, command) -> dispatcher.submit(
                         key, command, result -> publisher.publish(Topic.RESULTS, key.toString(), result)));
         CommandReader reader = new CommandReader(
@@ -56,6 +54,7 @@ final class ActuatorClients implements KafkaSupervisor.Worker {
                         record.key(),
                         deadLetters.of(record.topic(), record.partition(), record.offset(), record.value(), cause)));
         try {
+            subscription.prepareTopics();
             loops.add(new PollLoop("actuator-pulses", pulseConsumer(session), consumer -> {
                 topics.assign(consumer, scope.cluster());
                 reader.pollPulses(consumer, dispatcher.lifeline());
@@ -97,9 +96,7 @@ final class ActuatorClients implements KafkaSupervisor.Worker {
                 ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
                 "latest",
                 ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG,
-                true,
-                ConsumerConfig.AUTO_COMMIT_INTERVAL_MS_CONFIG,
-                1_000));
+                false));
     }
 
     @Override

@@ -1,95 +1,83 @@
 package dev.rollstream.actuator;
 
 import dev.rollstream.schemas.RolloutKey;
-import dev.rollstream.schemas.avro.Chore;
 import dev.rollstream.schemas.avro.Command;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.function.IntFunction;
-import org.apache.kafka.clients.consumer.Consumer;
+import java.util.function.Supplier;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a partition's commands in the order in which they were issued, when they move from one topic to the other.
+ * One partition's commands that have been fetched and not yet passed on. It keeps them in the order in which they were
+ * issued, when they move from one topic to the other.
  *
  * <p>A command on the new topic can be fetched before earlier ones on the old. Those were written before it was, so it is
  * held until both topics have been read to where they then ended, and all that came meanwhile is merged by time.
  */
 final class CommandOrder {
-    private record Held(RolloutKey key, Command command) {}
+    private record Fetched(RolloutKey key, Command command) {}
 
-    /** The commands are by topic, with the topic that was last in use first. */
-    private record Move(Map<TopicPartition, Long> ends, Instant until, Map<String, Deque<Held>> commands) {}
+    private final Supplier<Optional<Map<TopicPartition, Long>>> findEnds;
 
-    private final IntFunction<Map<TopicPartition, Long>> ends;
-    private final BiConsumer<RolloutKey, Command> next;
-    private final Map<Integer, String> topicInUse = new HashMap<>();
-    private final Map<Integer, Move> moves = new HashMap<>();
+    /** By topic, with the topic that was last in use first. */
+    private final Map<String, Deque<Fetched>> waiting = new LinkedHashMap<>();
 
-    /** {@code ends} gives the end of a partition in each of the topics. */
-    CommandOrder(IntFunction<Map<TopicPartition, Long>> ends, BiConsumer<RolloutKey, Command> next) {
-        this.ends = ends;
-        this.next = next;
+    private @Nullable String topicInUse;
+    private @Nullable Map<TopicPartition, Long> ends;
+
+    /** During a move, the time by which whatever it waits for has expired. */
+    private @Nullable Instant heldUntil;
+
+    /** {@code findEnds} gives the partition's end in each topic that must be read, or nothing if Kafka cannot say yet. */
+    CommandOrder(Supplier<Optional<Map<TopicPartition, Long>>> findEnds) {
+        this.findEnds = findEnds;
     }
 
-    void accept(TopicPartition source, RolloutKey key, Command command) {
-        if (command.getAction().getChore() == Chore.RESEND_SNAPSHOTS) {
-            // It is for ingest, and never moves.
-            return;
+    void add(String topic, RolloutKey key, Command command, Instant now) {
+        if (heldUntil == null && !topic.equals(topicInUse)) {
+            heldUntil = now.plus(Duration.between(command.getIssuedAt(), command.getExpiresAt()));
         }
-        Move move = moves.get(source.partition());
-        if (move == null) {
-            String inUse = topicInUse.get(source.partition());
-            if (source.topic().equals(inUse)) {
-                next.accept(key, command);
-                return;
-            }
-            move = new Move(ends.apply(source.partition()), command.getExpiresAt(), new LinkedHashMap<>());
-            if (inUse != null) {
-                move.commands().put(inUse, new ArrayDeque<>());
-            }
-            moves.put(source.partition(), move);
+        waiting.computeIfAbsent(topic, name -> new ArrayDeque<>()).add(new Fetched(key, command));
+    }
+
+    boolean isEmpty() {
+        return waiting.values().stream().allMatch(Deque::isEmpty);
+    }
+
+    /** Whether no earlier command can still come. A topic with no position is another actuator's to read. */
+    boolean isComplete(Map<TopicPartition, Long> positions, Instant now) {
+        if (heldUntil == null || now.isAfter(heldUntil)) {
+            return true;
         }
-        move.commands()
-                .computeIfAbsent(source.topic(), topic -> new ArrayDeque<>())
-                .add(new Held(key, command));
+        if (ends == null) {
+            ends = findEnds.get().orElse(null);
+        }
+        return ends != null
+                && ends.entrySet().stream()
+                        .allMatch(end -> positions.getOrDefault(end.getKey(), Long.MAX_VALUE) >= end.getValue());
     }
 
-    /** Call it after each poll. What is still unread when the first held command expires has expired before it. */
-    void release(Consumer<String, byte[]> consumer, Instant now) {
-        moves.entrySet().removeIf(move -> {
-            boolean over = now.isAfter(move.getValue().until())
-                    || hasRead(consumer, move.getValue().ends());
-            if (over) {
-                merge(move.getKey(), move.getValue().commands());
-            }
-            return over;
-        });
-    }
-
-    private static boolean hasRead(Consumer<String, byte[]> consumer, Map<TopicPartition, Long> ends) {
-        return ends.entrySet().stream()
-                .filter(end -> consumer.assignment().contains(end.getKey()))
-                .allMatch(end -> consumer.position(end.getKey()) >= end.getValue());
-    }
-
-    private void merge(int partition, Map<String, Deque<Held>> byTopic) {
-        byTopic.values().removeIf(Deque::isEmpty);
-        while (!byTopic.isEmpty()) {
-            Map.Entry<String, Deque<Held>> earliest = byTopic.entrySet().stream()
+    void passOn(BiConsumer<RolloutKey, Command> next) {
+        while (!isEmpty()) {
+            Map.Entry<String, Deque<Fetched>> earliest = waiting.entrySet().stream()
+                    .filter(topic -> !topic.getValue().isEmpty())
                     .min(Comparator.comparing(
                             topic -> topic.getValue().element().command().getIssuedAt()))
                     .orElseThrow();
-            Held held = earliest.getValue().remove();
-            topicInUse.put(partition, earliest.getKey());
-            next.accept(held.key(), held.command());
-            byTopic.values().removeIf(Deque::isEmpty);
+            Fetched fetched = earliest.getValue().remove();
+            topicInUse = earliest.getKey();
+            next.accept(fetched.key(), fetched.command());
         }
+        waiting.keySet().removeIf(topic -> !topic.equals(topicInUse));
+        ends = null;
+        heldUntil = null;
     }
 }

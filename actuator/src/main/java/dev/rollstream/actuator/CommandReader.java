@@ -9,8 +9,6 @@ import dev.rollstream.schemas.avro.Command;
 import dev.rollstream.schemas.avro.CommandMessage;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -34,12 +32,6 @@ final class CommandReader {
     private final Sink commands;
     private final BiConsumer<ConsumerRecord<String, byte[]>, String> garbage;
 
-    /**
-     * While its group's coordinator is away a consumer reads on, but commits nothing. If it must then join again, it
-     * goes back to the last commit, and old commands would be applied after newer ones.
-     */
-    private final Map<TopicPartition, Long> lastOffsetRead = new HashMap<>();
-
     CommandReader(
             ServedRollouts scope,
             WireFormat<CommandMessage> format,
@@ -56,12 +48,8 @@ final class CommandReader {
         boolean registryAway = false;
         for (TopicPartition partition : records.partitions()) {
             for (ConsumerRecord<String, byte[]> record : records.records(partition)) {
-                if (record.offset() <= lastOffsetRead.getOrDefault(partition, -1L)) {
-                    continue;
-                }
                 try {
                     read(partition, record);
-                    lastOffsetRead.put(partition, record.offset());
                 } catch (RegistryException e) {
                     LOG.warn("Cannot read offset {} of {} yet: {}", record.offset(), partition, e.getMessage());
                     consumer.seek(partition, record.offset());

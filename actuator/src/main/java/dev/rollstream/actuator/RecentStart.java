@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
 import org.apache.kafka.common.TopicPartition;
@@ -18,11 +17,12 @@ import org.apache.kafka.common.TopicPartition;
  * <p>auto.offset.reset=by_duration means the same, but on a partition with no record that recent, as on every first
  * start, the consumer finds no position and stalls for 30 s.
  */
-record RecentStart(Consumer<String, byte[]> consumer) implements ConsumerRebalanceListener {
+final class RecentStart {
     private static final Duration LOOK_BACK = Duration.ofMinutes(1);
 
-    @Override
-    public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+    private RecentStart() {}
+
+    static void seek(Consumer<String, byte[]> consumer, Collection<TopicPartition> partitions) {
         Map<TopicPartition, OffsetAndMetadata> committed = consumer.committed(Set.copyOf(partitions));
         long since = Instant.now().minus(LOOK_BACK).toEpochMilli();
         Map<TopicPartition, Long> unread = partitions.stream()
@@ -39,7 +39,4 @@ record RecentStart(Consumer<String, byte[]> consumer) implements ConsumerRebalan
             consumer.seek(partition, first == null ? end : first.offset());
         });
     }
-
-    @Override
-    public void onPartitionsRevoked(Collection<TopicPartition> partitions) {}
 }

@@ -10,9 +10,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.consumer.MockConsumer;
+import java.util.Optional;
 import org.apache.kafka.common.TopicPartition;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class CommandOrderTest {
@@ -20,22 +19,16 @@ class CommandOrderTest {
     private static final TopicPartition OWN = new TopicPartition("rollout-commands-eu", 3);
     private static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
 
-    private final MockConsumer<String, byte[]> consumer = new MockConsumer<>("earliest");
     private final Map<TopicPartition, Long> ends = new HashMap<>(Map.of(SHARED, 0L, OWN, 0L));
+    private final Map<TopicPartition, Long> positions = new HashMap<>(ends);
     private final List<Integer> passed = new ArrayList<>();
+    private Instant now = NOW;
+    private boolean hasLeaders = true;
     private int questions;
-    private final CommandOrder order = new CommandOrder(
-            partition -> {
-                questions++;
-                return Map.copyOf(ends);
-            },
-            (key, command) -> passed.add(Integer.valueOf(command.getId())));
-
-    @BeforeEach
-    void assign() {
-        consumer.assign(ends.keySet());
-        ends.forEach(consumer::seek);
-    }
+    private final CommandOrder order = new CommandOrder(() -> {
+        questions++;
+        return hasLeaders ? Optional.of(Map.copyOf(ends)) : Optional.empty();
+    });
 
     @Test
     void aCommandOnTheNewTopicWaitsForThoseThatAreUnreadOnTheOld() {
@@ -76,8 +69,31 @@ class CommandOrderTest {
         poll(OWN, 1);
         assertThat(passed).isEmpty();
 
-        order.release(consumer, NOW.plusSeconds(31));
+        now = NOW.plusSeconds(31);
+        poll(OWN);
 
+        assertThat(passed).containsExactly(1);
+    }
+
+    @Test
+    void aBacklogIsMergedThoughItsFirstCommandHasExpired() {
+        now = NOW.plusSeconds(40);
+        ends.putAll(Map.of(SHARED, 1L, OWN, 2L));
+
+        poll(OWN, 1, 39_000);
+        poll(SHARED, 38_000);
+
+        assertThat(passed).containsExactly(1, 38_000, 39_000);
+    }
+
+    @Test
+    void commandsWaitWhileAPartitionHasNoLeader() {
+        hasLeaders = false;
+        poll(OWN, 1);
+        assertThat(passed).isEmpty();
+
+        hasLeaders = true;
+        poll(OWN);
         assertThat(passed).containsExactly(1);
     }
 
@@ -85,12 +101,15 @@ class CommandOrderTest {
     private void poll(TopicPartition source, int... numbers) {
         for (int number : numbers) {
             Instant at = NOW.plusMillis(number);
-            order.accept(
-                    source,
+            order.add(
+                    source.topic(),
                     RolloutKey.fleet("eu", "games", "game"),
-                    new Command("" + number, at, at.plusSeconds(30), null, 1L, 0L, "a test", new CommandAction()));
+                    new Command("" + number, at, at.plusSeconds(30), null, 1L, 0L, "a test", new CommandAction()),
+                    now);
         }
-        consumer.seek(source, consumer.position(source) + numbers.length);
-        order.release(consumer, NOW);
+        positions.merge(source, (long) numbers.length, Long::sum);
+        if (order.isComplete(positions, now)) {
+            order.passOn((key, command) -> passed.add(Integer.valueOf(command.getId())));
+        }
     }
 }

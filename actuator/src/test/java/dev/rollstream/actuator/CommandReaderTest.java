@@ -51,22 +51,6 @@ class CommandReaderTest {
     }
 
     @Test
-    void takesNoCommandAgainWhenItsGroupGoesBackToAnOlderOffset() throws InterruptedException {
-        add("eu/FleetRollout/games/a", COMMAND);
-        add("eu/FleetRollout/games/b", COMMAND);
-        reader.pollCommands(consumer);
-
-        offset = 0;
-        consumer.seek(PARTITION, 0);
-        add("eu/FleetRollout/games/a", COMMAND);
-        add("eu/FleetRollout/games/b", COMMAND);
-        add("eu/FleetRollout/games/c", COMMAND);
-        reader.pollCommands(consumer);
-
-        assertThat(commands).containsExactly("a", "b", "c");
-    }
-
-    @Test
     void takesItsOwnCommandsAndSetsGarbageAside() throws InterruptedException {
         add(null, COMMAND);
         add("eu/FleetRollout/games/a", new byte[] {42});

@@ -35,7 +35,7 @@ class RecentStartTest {
         consumer.seek(READ_BEFORE, 3);
         consumer.updateEndOffsets(Map.of(QUIET, 7L, BUSY, 50L, READ_BEFORE, 90L));
 
-        new RecentStart(consumer).onPartitionsAssigned(partitions);
+        RecentStart.seek(consumer, partitions);
 
         assertThat(partitions.stream().map(consumer::position)).containsExactly(7L, 40L, 3L);
     }

@@ -1,6 +1,7 @@
 package dev.rollstream.runtime;
 
 import dev.rollstream.schemas.Topic;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,9 @@ public final class CommandTopics {
     private static final String NOTES = "commands/";
     private static final String MADE = "made";
     private static final String READ = "read";
+
+    /** The commands of other partitions wait meanwhile. */
+    private static final Duration BRIEF_WAIT = Duration.ofSeconds(1);
 
     private record Own(TopicDescription topic, boolean read) {}
 
@@ -70,11 +74,17 @@ public final class CommandTopics {
         }
     }
 
-    /** Where this partition ends in each topic to be read, with open transactions included. It asks Kafka. */
-    public Map<TopicPartition, Long> endsOf(String cluster, int partition) {
-        return admin.endsOf(toRead(cluster).stream()
+    /** Where this partition ends in each topic to be read, with open transactions included. Empty while one has no leader. */
+    public Optional<Map<TopicPartition, Long>> endsOf(String cluster, int partition) {
+        List<TopicPartition> partitions = toRead(cluster).stream()
                 .map(topic -> new TopicPartition(topic, partition))
-                .toList());
+                .toList();
+        try {
+            return Optional.of(admin.endsOf(partitions, BRIEF_WAIT));
+        } catch (SetupException e) {
+            LOG.info("The commands of partition {} wait: {}", partition, e.getMessage());
+            return Optional.empty();
+        }
     }
 
     /** Gives the cluster a topic of its own if there are other clusters, and Kafka allows it. */
@@ -82,12 +92,14 @@ public final class CommandTopics {
         if (own(cluster, AclOperation.READ).isPresent() || !ClusterClaim.anyBut(cluster, session.metadata())) {
             return;
         }
-        if (READ.equals(session.metadata().read(NOTES).get(cluster))) {
-            note(cluster, MADE);
-        }
+        keepShared(cluster);
         String name = nameFor(cluster);
         try {
-            creator.create(Map.of(name, session.settings().topics().configOf(Topic.COMMANDS)), session.partitions());
+            // Kafka refuses a user without Create even when the topic is there.
+            if (admin.describeVisible(List.of(name)).isEmpty()) {
+                creator.create(
+                        Map.of(name, session.settings().topics().configOf(Topic.COMMANDS)), session.partitions());
+            }
         } catch (SetupException e) {
             LOG.warn("This cluster's commands stay on {}, which all clusters read: {}", shared, e.getMessage());
             return;
@@ -99,6 +111,13 @@ public final class CommandTopics {
                     shared,
                     name,
                     session.partitions());
+        }
+    }
+
+    /** Has the orchestrators write to rollout-commands, until {@link #noteRead}. */
+    public void keepShared(String cluster) {
+        if (READ.equals(session.metadata().read(NOTES).get(cluster))) {
+            note(cluster, MADE);
         }
     }
 

@@ -142,10 +142,10 @@ public final class TopicAdmin implements AutoCloseable {
     }
 
     /** With what open transactions have written. */
-    Map<TopicPartition, Long> endsOf(Collection<TopicPartition> partitions) {
+    Map<TopicPartition, Long> endsOf(Collection<TopicPartition> partitions, Duration wait) {
         var answers = admin.listOffsets(
                 partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> OffsetSpec.latest())),
-                new ListOffsetsOptions().timeoutMs(answerMillis));
+                new ListOffsetsOptions().timeoutMs((int) wait.toMillis()));
         return await(answers.all(), "find the ends of " + partitions).entrySet().stream()
                 .collect(Collectors.toMap(
                         Map.Entry::getKey, end -> end.getValue().offset()));

@@ -12,6 +12,9 @@ import dev.rollstream.schemas.Topic;
 import dev.rollstream.schemas.avro.Command;
 import dev.rollstream.schemas.avro.CommandAction;
 import dev.rollstream.schemas.avro.CommandMessage;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,6 +26,7 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -122,6 +126,61 @@ class CommandTopicsTest {
         }
     }
 
+    @Test
+    void commandsThatWereHeldAreLeftForTheNextActuator() {
+        claim(List.of("eu", "us"));
+        try (var first = new Member("eu")) {
+            pollUntil(() -> !topics.toWrite("eu").equals(shared), first);
+            first.consumer.pause(session.partitionsOf(Topic.COMMANDS));
+            issue("eu", shared);
+            issue("eu", topics.toWrite("eu"));
+            pollUntil(() -> first.fetched() >= COMMANDS, first);
+            assertThat(first.applied).isEmpty();
+        }
+
+        try (var second = new Member("eu")) {
+            pollUntil(() -> second.applied.size() >= COMMANDS, second);
+
+            assertThat(second.applied)
+                    .isEqualTo(IntStream.range(0, 2 * COMMANDS).boxed().toList());
+        }
+    }
+
+    @Test
+    void aCommandWaitsUntilItsOffsetIsCommittedAndIsNotAppliedAgain() {
+        try (var first = new Member("eu")) {
+            first.coordinatorIsAway = true;
+            issue("eu", shared);
+            pollUntil(() -> first.fetched() == COMMANDS, first);
+            assertThat(first.applied).isEmpty();
+
+            first.coordinatorIsAway = false;
+            pollUntil(() -> first.applied.size() == COMMANDS, first);
+        }
+
+        try (var second = new Member("eu")) {
+            issue("eu", shared);
+            pollUntil(() -> second.applied.size() >= COMMANDS, second);
+
+            assertThat(second.applied)
+                    .isEqualTo(IntStream.range(COMMANDS, 2 * COMMANDS).boxed().toList());
+        }
+    }
+
+    @Test
+    void anInstallForSomeNamespacesTakesCommandsBackToRolloutCommands() {
+        claim(List.of("eu", "us"));
+        topics.makeFor("eu");
+        topics.noteRead("eu");
+
+        try (var actuator = new Member(new ServedRollouts("eu", Set.of("games")))) {
+            issue("eu", shared);
+            pollUntil(() -> actuator.applied.size() == COMMANDS, actuator);
+
+            assertThat(topics.toWrite("eu")).isEqualTo(shared);
+        }
+    }
+
     private void claim(List<String> clusters) {
         try (KafkaSession others = KafkaSession.open(session.settings())) {
             clusters.forEach(cluster -> others.claim(new ClusterClaim(cluster, "uid")));
@@ -158,16 +217,36 @@ class CommandTopicsTest {
         final CommandSubscription subscription;
         final CommandReader reader;
         final Consumer<String, byte[]> consumer;
+        boolean coordinatorIsAway;
 
         Member(String cluster) {
-            topics.makeFor(cluster);
+            this(scopeOf(cluster));
+        }
+
+        Member(ServedRollouts scope) {
             subscription = new CommandSubscription(
-                    topics, cluster, (key, command) -> applied.add(Integer.valueOf(command.getId())));
-            reader = new CommandReader(
-                    scopeOf(cluster), session.format(Topic.COMMANDS), subscription, (record, cause) -> {
-                        throw new AssertionError(cause);
-                    });
-            consumer = ActuatorClients.commandConsumer(session, scopeOf(cluster));
+                    topics, scope, (key, command) -> applied.add(Integer.valueOf(command.getId())));
+            subscription.prepareTopics();
+            reader = new CommandReader(scope, session.format(Topic.COMMANDS), subscription, (record, cause) -> {
+                throw new AssertionError(cause);
+            });
+            consumer = failingCommitsOf(ActuatorClients.commandConsumer(session, scope));
+        }
+
+        @SuppressWarnings("unchecked")
+        private Consumer<String, byte[]> failingCommitsOf(Consumer<String, byte[]> real) {
+            InvocationHandler handler = (proxy, method, arguments) -> {
+                if (coordinatorIsAway && method.getName().equals("commitSync")) {
+                    throw new TimeoutException("no coordinator");
+                }
+                try {
+                    return method.invoke(real, arguments);
+                } catch (InvocationTargetException e) {
+                    throw e.getCause();
+                }
+            };
+            return (Consumer<String, byte[]>)
+                    Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {Consumer.class}, handler);
         }
 
         double fetched() {
