@@ -24,6 +24,7 @@ import dev.rollstream.schemas.avro.Phase;
 import dev.rollstream.schemas.avro.RecordedNodeStatus;
 import dev.rollstream.schemas.avro.RolloutState;
 import dev.rollstream.schemas.avro.SetState;
+import dev.rollstream.schemas.avro.TemplateSummary;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -181,7 +182,15 @@ class KubernetesNodesTest {
                                 "uid-set",
                                 "set",
                                 7,
-                                new SetState(0L, "", 5, "", false, false, Map.of(), null),
+                                new SetState(
+                                        0L,
+                                        "",
+                                        5,
+                                        "",
+                                        false,
+                                        false,
+                                        Map.of(),
+                                        new TemplateSummary(List.of(), null, Map.of())),
                                 OverflowOrder.USUAL,
                                 false)),
                         List.of(server)));

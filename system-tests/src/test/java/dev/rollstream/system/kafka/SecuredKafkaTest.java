@@ -20,6 +20,7 @@ import dev.rollstream.cli.status.States;
 import dev.rollstream.ingest.Ingest;
 import dev.rollstream.ingest.signal.Sources;
 import dev.rollstream.orchestrator.Orchestrator;
+import dev.rollstream.runtime.ClusterClaim;
 import dev.rollstream.runtime.KafkaSession;
 import dev.rollstream.runtime.KafkaSettings;
 import dev.rollstream.runtime.Service;
@@ -149,6 +150,26 @@ class SecuredKafkaTest {
             var sent = producer.send(new ProducerRecord<>(Topic.COMMANDS.name(), "key", new byte[0]));
 
             assertThatThrownBy(sent::get).hasCauseInstanceOf(TopicAuthorizationException.class);
+        }
+    }
+
+    @Test
+    void aClustersTopicThatWasMadeBeforehandNeedsNoRightToCreate() throws Exception {
+        String own = Topic.COMMANDS.name() + "-eu";
+        try (var other = KafkaSession.open(kafka.settingsOf("ingest"))) {
+            other.claim(new ClusterClaim("us", "uid"));
+        }
+        // This user may read such topics, and not create them.
+        try (var session = KafkaSession.open(kafka.settingsOf("orchestrator"))) {
+            kafka.admin
+                    .createTopics(List.of(new NewTopic(own, session.partitions(), (short) 1)))
+                    .all()
+                    .get();
+
+            WAIT.untilAsserted(() -> {
+                session.commandTopics().makeFor("eu");
+                assertThat(session.commandTopics().toRead("eu")).contains(own);
+            });
         }
     }
 
