@@ -48,22 +48,30 @@ record FleetClient(RolloutKey key, FleetCache cache, FleetCluster cluster) {
         if (cache.setsInDoubt) {
             readSets();
         }
-        List<CachedServer> doubted = cache.serversInDoubt.values().stream()
-                .filter(server -> cache.servers()
-                        .get(server.uid())
-                        .filter(known -> known.version() == server.version())
-                        .isPresent())
-                .toList();
-        if (!doubted.isEmpty()) {
+        readAgain(
+                cache.serversInDoubt.values().stream().filter(this::isAsCached).toList());
+        cache.serversInDoubt.clear();
+        return cache.census();
+    }
+
+    /** Puts these servers in the cache as they are now, and tells whether any has changed. */
+    boolean readAgain(List<CachedServer> servers) {
+        if (!servers.isEmpty()) {
             replace(
                     cache.servers(),
-                    doubted,
-                    cluster.readServers(key, doubted).stream()
+                    servers,
+                    cluster.readServers(key, servers).stream()
                             .flatMap(Optional::stream)
                             .toList());
         }
-        cache.serversInDoubt.clear();
-        return cache.census();
+        return !servers.stream().allMatch(this::isAsCached);
+    }
+
+    private boolean isAsCached(CachedServer server) {
+        return cache.servers()
+                .get(server.uid())
+                .filter(known -> known.version() == server.version())
+                .isPresent();
     }
 
     /** The part of {@link #settledCensus} that counts toward this revision's floor. */

@@ -20,14 +20,6 @@ import java.util.Optional;
  * conflict. That holds only if all are picked up front, and one that conflicts is never replaced by another.
  */
 record LooseServers(FleetClient fleet) {
-    private static final Comparator<CachedServer> NO_NODE_FIRST_THEN_BY_NAME = Comparator.comparing(
-                    (CachedServer server) -> server.phase() != ServerPhase.STARTING)
-            .thenComparing(CachedServer::name);
-
-    private static final Comparator<CachedServer> CLOSED_TO_PLAYERS_FIRST = Comparator.comparing(
-                    (CachedServer server) -> !server.isClosedToPlayers())
-            .thenComparing(NO_NODE_FIRST_THEN_BY_NAME);
-
     ApplyResult retire(RetireServers order, Instant now) {
         RetireGroup group = order.getGroup();
         if (group == RetireGroup.UNKNOWN) {
@@ -42,17 +34,15 @@ record LooseServers(FleetClient fleet) {
         String noun = (displaced ? "displaced " : "")
                 + (takesReady ? "Ready" : group == RetireGroup.FAILED ? "failed" : "booting") + " server";
         String ofRevision = "of " + order.getRevision();
+        var queue = new RetirementQueue(order.getRevision(), displaced);
         if (takesReady) {
-            // Another actuator may just have shrunk a set, and so spent some of the same Ready servers.
+            // Another actuator may just have spent some of the same Ready servers.
             fleet.readSets();
+            RetirementQueue.readRecentRetirements(fleet, other -> !other.equals(queue));
         }
         CachedCensus census = fleet.settledCensusFor(order.getRevision());
-        List<CachedServer> candidates = (displaced
-                        ? census.displaced(order.getRevision())
-                        : census.loose(order.getRevision()))
-                .filter(server -> isIn(group, server.phase()))
-                .sorted(CLOSED_TO_PLAYERS_FIRST)
-                .toList();
+        List<CachedServer> candidates =
+                queue.servers(census, phase -> isIn(group, phase)).toList();
         int count = Math.min(candidates.size() - order.getKeep(), FleetClient.MOST_WRITES);
         count = order.getMost() > 0 ? Math.min(count, order.getMost()) : count;
         if (count <= 0) {

@@ -132,6 +132,7 @@ record SetChanger(FleetClient fleet) {
      * set has ordered counts as started, until Agones has had so long that it evidently cannot start it.
      */
     private Optional<ApplyResult> checkShrinking(CachedSet set, ScaleSet order, Instant now) {
+        RetirementQueue.readRecentRetirements(fleet, queue -> true);
         CachedCensus census = fleet.settledCensusFor(set.state().getRevision());
         FloorCheck before = FloorCheck.of(census, now);
         int already = census.readyAtRisk(set, set.replicas());

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param otherOwner the key of another rollout that is replacing it, or means to
  * @param otherDrainer the key of another rollout that drains its servers
  * @param closed whether anyone has cordoned it, or is removing it
+ * @param leaving whether it is being deleted, or is tainted for removal
  */
 public record LiveNode(
         String name,
@@ -26,6 +27,7 @@ public record LiveNode(
         @Nullable String otherOwner,
         @Nullable String otherDrainer,
         boolean closed,
+        boolean leaving,
         Map<String, String> labels) {
     public static LiveNode of(RolloutKey rollout, ReducedNode node, String uid, long version) {
         return new LiveNode(
@@ -37,6 +39,7 @@ public record LiveNode(
                 node.marking().otherOwner(rollout).orElse(null),
                 node.marking().otherDrainer(rollout).orElse(null),
                 node.isClosed(),
+                node.isBeingRemoved(),
                 node.labels());
     }
 
@@ -61,6 +64,12 @@ public record LiveNode(
                 ? Optional.empty()
                 : Optional.of(ApplyResult.refused(
                         "expected Node " + name + " to be cordoned or tainted for removal, and found it open"));
+    }
+
+    Optional<ApplyResult> whyNotStaying() {
+        return leaving
+                ? Optional.of(ApplyResult.refused("expected Node " + name + " to stay, and found it being removed"))
+                : Optional.empty();
     }
 
     static ApplyResult gone(String name) {

@@ -71,9 +71,10 @@ record NodeMarker(NodeCommandContext context) {
                         .map(owner -> ApplyResult.refused("expected no other rollout's marks on Node " + node.name()
                                 + ", and found those of " + owner)))
                 // A late command must not cordon a Node that has been drained and given back.
-                .or(() -> follows || (cordons(node, wanted) && has.getDrained())
-                        ? node.whyNotClosed()
-                        : Optional.empty());
+                .or(() ->
+                        follows || (cordons(node, wanted) && has.getDrained()) ? node.whyNotClosed() : Optional.empty())
+                // Nor one that is on its way out, whose place in maxUnavailable another may have by now.
+                .or(() -> cordons(node, wanted) && rollout.selects() ? node.whyNotStaying() : Optional.empty());
     }
 
     /** Someone may switch the machine off on this label's word, so its pods are read live, after the Node was seen closed. */

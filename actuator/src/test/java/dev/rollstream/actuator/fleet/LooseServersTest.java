@@ -47,6 +47,21 @@ class LooseServersTest {
     }
 
     @Test
+    void whatAnotherActuatorHasJustRetiredOfAnotherRevisionCountsAgainstTheFloor() {
+        cluster.addServers(3, "older", READY, null);
+        cluster.addServers(3, "old", READY, null);
+        cluster.addSet("open", "new", 2);
+        cluster.addServers(2, "new", READY, "open");
+        var retiring = new Bench(cluster);
+        var shrinking = new Bench(cluster);
+        new Bench(cluster).result(retire("older", RetireGroup.READY, 1, 5));
+
+        assertThat(shrinking.outcome(Bench.scale("open", 1, 0, null, 5))).isEqualTo(Outcome.REFUSED);
+        retiring.result(retire("old", RetireGroup.READY, 0, 5));
+        assertThat(cluster.named(READY)).hasSize(5);
+    }
+
+    @Test
     void aDrainCountsOnNoReplacementThatIsGoneOrHasFoundNoNode() {
         cluster.status(new CachedStatus(Bench.NOW, Phase.Complete, "r", null, 4, 4, 3, Set.of(), List.of()));
         cluster.createdAt = Bench.NOW.minusSeconds(10);

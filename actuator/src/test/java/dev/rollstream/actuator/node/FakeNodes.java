@@ -61,6 +61,7 @@ final class FakeNodes implements NodeCluster {
                         null,
                         null,
                         marks.getDraining(),
+                        false,
                         Map.of("pool", "game")));
     }
 

@@ -10,6 +10,7 @@ import dev.rollstream.schemas.avro.NodeMarks;
 import dev.rollstream.schemas.avro.NodeVerb;
 import dev.rollstream.schemas.avro.Outcome;
 import dev.rollstream.schemas.avro.ServerPhase;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** What the actuator checks again, live, for a rollout with a nodeSelector. */
@@ -73,6 +74,14 @@ class SelectedNodeCommandsTest extends NodeBench {
                 mark("n1", new NodeMarks(false, false, false, true, true, false, false)),
                 Outcome.REFUSED,
                 "this rollout's own");
+    }
+
+    @Test
+    void aLateCommandDoesNotCordonANodeThatIsBeingRemoved() {
+        cluster.nodes.put(
+                "n2", new LiveNode("n2", "uid", 1, null, FOLLOWED, null, null, true, true, Map.of("pool", "game")));
+
+        expectNoWrite(mark("n2", CORDONED), Outcome.REFUSED, "being removed");
     }
 
     private static ReducedClaim claim(String name, String node, boolean doNotDisrupt) {
