@@ -13,6 +13,7 @@ import dev.rollstream.bench.pipeline.JournalDisk;
 import dev.rollstream.bench.pipeline.Pauses;
 import dev.rollstream.bench.pipeline.Pipeline;
 import dev.rollstream.bench.pipeline.Reaction;
+import dev.rollstream.bench.topology.CommandStart;
 import dev.rollstream.bench.topology.Growth;
 import dev.rollstream.bench.topology.Replaying;
 import dev.rollstream.bench.topology.Scale;
@@ -42,6 +43,7 @@ public final class Bench implements Callable<Integer> {
         GROWTH,
         SCALE,
         REPLAY,
+        COMMANDS,
         MEMORY,
         IDLE,
         CHURN,
@@ -63,6 +65,15 @@ public final class Bench implements Callable<Integer> {
 
     @Mixin
     private final Sizes sizes = new Sizes();
+
+    @Option(names = "--app", hidden = true, description = "What ./rollstream has built. bench/run gives it.")
+    private Path app = Path.of("target/app");
+
+    @Option(
+            names = "--baseline",
+            paramLabel = "LAUNCHER",
+            description = "Another build's bin/rollstream, for commands. Default: this one without its class archive.")
+    private @Nullable Path baseline;
 
     @Option(names = "--profile", description = "Make a flight recording of each process, and keep it with the logs.")
     private boolean profile;
@@ -110,6 +121,7 @@ public final class Bench implements Callable<Integer> {
             case GROWTH -> Growth.run(lab, sizes);
             case SCALE -> Scale.run(lab, sizes);
             case REPLAY -> Replaying.run(lab, sizes);
+            case COMMANDS -> CommandStart.run(lab, sizes, app, baseline);
             case MEMORY -> HeapUse.atRest(pipeline(lab), sizes);
             case IDLE -> Idle.run(lab, pipeline(lab), sizes);
             case CHURN -> HeapUse.inChurn(pipeline(lab), sizes);

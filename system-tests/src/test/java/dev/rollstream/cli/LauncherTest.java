@@ -53,7 +53,7 @@ class LauncherTest {
                         "-Dx=1",
                         "-Dy=*",
                         "-cp",
-                        checkout + "/target/app/lib/*",
+                        "%1$s/lib/*:%1$s/libs/*:%1$s/classpath/*".formatted(checkout.resolve("target/app")),
                         Rollstream.class.getName(),
                         "status",
                         "a b",
@@ -79,6 +79,22 @@ class LauncherTest {
 
         assertThat(finish(launch()).status()).isZero();
         assertThat(builds()).isEqualTo(2);
+    }
+
+    @Test
+    void aCommandStartsFromTheArchiveOfClassesWithItsJarsInOrderAndAServiceDoesNot() throws Exception {
+        assertThat(finish(launch()).status()).isZero();
+        Path lib = Files.createDirectories(checkout.resolve("target/app/lib"));
+        for (String file : List.of("b.jar", "classes.jsa", "a.jar", "B.jar")) {
+            Files.createFile(lib.resolve(file));
+        }
+
+        assertThat(finish(launch("status")).out())
+                .containsSequence(
+                        "-XX:SharedArchiveFile=" + lib.resolve("classes.jsa"),
+                        "-cp",
+                        "%1$s/B.jar:%1$s/a.jar:%1$s/b.jar".formatted(lib));
+        assertThat(finish(launch("actuator")).out()).noneMatch(argument -> argument.contains("classes.jsa"));
     }
 
     @Test

@@ -98,7 +98,7 @@ public final class Lab implements AutoCloseable {
         return start(name, collector, all, main, arguments);
     }
 
-    /** It has the launcher's flags, and knows no cluster and no AWS but what is on loopback. */
+    /** It has the launcher's flags. */
     private Program start(String name, Collector collector, List<String> flags, Class<?> main, List<String> arguments)
             throws IOException {
         List<String> command = new ArrayList<>(List.of(
@@ -111,6 +111,11 @@ public final class Lab implements AutoCloseable {
         command.addAll(flags);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
         command.addAll(arguments);
+        return start(name, command);
+    }
+
+    /** It knows no cluster and no AWS but what is on loopback. */
+    public Program start(String name, List<String> command) throws IOException {
         Path log = resolve(name + ".log");
         var builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
         builder.environment().keySet().removeIf(variable -> variable.matches("(AWS|KUBERNETES|ROLLSTREAM)_.*"));
