@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -42,6 +43,7 @@ public record NodeMarking(Map<String, String> annotations, boolean tainted, bool
     public static final String REFRESHED_BY = "rollstream.dev/refreshed-by";
     public static final String REFRESHED_AT = "rollstream.dev/refreshed-at";
 
+    public static final String MARKED_AT = "rollstream.dev/marked-at";
     public static final NodeMarking NONE = new NodeMarking(Map.of(), false, false, false);
 
     private static final List<String> ANNOTATIONS = List.of(
@@ -57,7 +59,8 @@ public record NodeMarking(Map<String, String> annotations, boolean tainted, bool
             PINNED_BY,
             WAS_PINNED,
             REFRESHED_BY,
-            REFRESHED_AT);
+            REFRESHED_AT,
+            MARKED_AT);
     private static final List<String> OWNERS =
             List.of(DRAINED_BY, SHIELDED_BY, OUTDATED_BY, PINNED_BY, FOLLOWED_BY, REFRESHED_BY);
 
@@ -113,6 +116,21 @@ public record NodeMarking(Map<String, String> annotations, boolean tainted, bool
         return Reductions.time(annotations.getOrDefault(DRAIN_BEGAN, ""));
     }
 
+    /** When the command was decided that last changed the marks. */
+    public Optional<Instant> markedAt() {
+        return Reductions.time(annotations.getOrDefault(MARKED_AT, ""));
+    }
+
+    /** With that time, which comes off with the last mark. */
+    public NodeMarking markedAt(Instant decidedAt) {
+        Map<String, String> next = new HashMap<>(annotations);
+        next.put(MARKED_AT, decidedAt.toString());
+        if (OWNERS.stream().noneMatch(next::containsKey)) {
+            next.remove(MARKED_AT);
+        }
+        return new NodeMarking(next, tainted, cordoned, drained);
+    }
+
     /** Whether the rollout drained the Node to replace it, and someone has uncordoned it, at or after this time. */
     public boolean isRefreshedSince(RolloutKey rollout, Instant time) {
         return (names(DRAINED_BY, rollout) && drained && !cordoned)
@@ -159,12 +177,12 @@ public record NodeMarking(Map<String, String> annotations, boolean tainted, bool
     }
 
     /**
-     * The JSON merge patch that gives a Node exactly these of the rollout's marks, or empty if it has them. It carries
+     * The JSON merge patch that makes this change to a Node's marks, or empty if it changes nothing. It carries
      * the Node's resourceVersion, and so fails with a conflict if the Node has changed since.
      */
-    public static Optional<ObjectNode> mergePatch(Node node, RolloutKey rollout, NodeMarks marks, Instant now) {
+    public static Optional<ObjectNode> mergePatch(Node node, UnaryOperator<NodeMarking> change) {
         NodeMarking before = of(node);
-        NodeMarking after = before.with(rollout, marks, now);
+        NodeMarking after = change.apply(before);
         if (after.equals(before)) {
             return Optional.empty();
         }

@@ -85,7 +85,10 @@ class DrainMarksTest {
                 spec: {taints: [{key: dedicated, value: games, effect: NoExecute, timeAdded: "2026-01-01T00:00:00Z"}]}
                 """, Node.class);
 
-        assertThat(NodeMarking.mergePatch(node, OURS, new NodeMarks(true, false, true, false, false, false, false), NOW)
+        assertThat(NodeMarking.mergePatch(
+                                node,
+                                marking -> marking.with(
+                                        OURS, new NodeMarks(true, false, true, false, false, false, false), NOW))
                         .<JsonNode>map(it -> it))
                 .contains(YAML.unmarshal("""
                 metadata:
@@ -101,7 +104,16 @@ class DrainMarksTest {
                     - {key: dedicated, value: games, effect: NoExecute, timeAdded: "2026-01-01T00:00:00Z"}
                     - {key: rollstream.dev/outdated, effect: PreferNoSchedule}
                 """, JsonNode.class));
-        assertThat(NodeMarking.mergePatch(node, THEIRS, NONE, NOW)).isEmpty();
+        assertThat(NodeMarking.mergePatch(node, marking -> marking.with(THEIRS, NONE, NOW)))
+                .isEmpty();
+    }
+
+    @Test
+    void theTimeOfTheMarksComesOffWithTheLastOfThem() {
+        NodeMarking marked = NodeMarking.NONE.with(OURS, ALL, NOW).markedAt(NOW.plusMillis(7));
+
+        assertThat(marked.markedAt()).contains(NOW.plusMillis(7));
+        assertThat(marked.with(OURS, NONE, NOW).markedAt(NOW)).isEqualTo(NodeMarking.NONE);
     }
 
     @Test

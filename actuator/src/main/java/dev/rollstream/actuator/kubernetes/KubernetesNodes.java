@@ -116,12 +116,13 @@ public final class KubernetesNodes implements NodeCluster {
 
     /** The patch holds others' taints, so it is made from the whole Node. */
     @Override
-    public WriteResult<?> markNode(RolloutKey key, LiveNode node, NodeMarks marks) {
+    public WriteResult<?> markNode(RolloutKey key, LiveNode node, NodeMarks marks, Instant decidedAt) {
         Node live = reads.one(node(node.name()), Node.class).orElse(null);
         if (live == null || CacheReductions.version(live) != node.version()) {
             return WriteResult.notDone(WriteResult.Cause.CONFLICT, "expected it as last seen, and found it changed");
         }
-        return NodeMarking.mergePatch(live, key, marks, Instant.now())
+        return NodeMarking.mergePatch(
+                        live, marking -> marking.with(key, marks, Instant.now()).markedAt(decidedAt))
                 .map(patch -> objects.write(Request.mergePatch(node(node.name()), patch)))
                 .orElse(WriteResult.done(Request.object()));
     }

@@ -4,6 +4,7 @@ import dev.rollstream.actuator.fleet.ApplyResult;
 import dev.rollstream.kubernetes.ReducedNode;
 import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.avro.NodeMarks;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param instanceId null unless its provider is an EC2 instance
  * @param marks the rollout's marks. One that someone has undone, as by uncordoning the Node, shows as outdated
+ * @param markedAt when the command was decided that last changed any rollout's marks
  * @param otherOwner the key of another rollout that is replacing it, or means to
  * @param otherDrainer the key of another rollout that drains its servers
  * @param closed whether anyone has cordoned it, or is removing it
@@ -24,6 +26,7 @@ public record LiveNode(
         long version,
         @Nullable String instanceId,
         NodeMarks marks,
+        @Nullable Instant markedAt,
         @Nullable String otherOwner,
         @Nullable String otherDrainer,
         boolean closed,
@@ -36,6 +39,7 @@ public record LiveNode(
                 version,
                 node.instanceId().isEmpty() ? null : node.instanceId(),
                 node.marking().marksOf(rollout),
+                node.marking().markedAt().orElse(null),
                 node.marking().otherOwner(rollout).orElse(null),
                 node.marking().otherDrainer(rollout).orElse(null),
                 node.isClosed(),
@@ -64,6 +68,14 @@ public record LiveNode(
                 ? Optional.empty()
                 : Optional.of(ApplyResult.refused(
                         "expected Node " + name + " to be cordoned or tainted for removal, and found it open"));
+    }
+
+    /** A time that has not come yet is from a wrong clock, and would hold the Node until then. */
+    Optional<ApplyResult> whyTooLate(Instant decidedAt, Instant now) {
+        return markedAt != null && markedAt.isAfter(decidedAt) && !markedAt.isAfter(now)
+                ? Optional.of(ApplyResult.refused("expected the marks on Node " + name
+                        + " to be older than this command, and found some that were decided later"))
+                : Optional.empty();
     }
 
     Optional<ApplyResult> whyNotStaying() {

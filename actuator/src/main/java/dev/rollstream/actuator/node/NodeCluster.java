@@ -7,6 +7,7 @@ import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.avro.DrainTerms;
 import dev.rollstream.schemas.avro.NodeMarks;
 import dev.rollstream.schemas.avro.RolloutState;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -36,7 +37,7 @@ public interface NodeCluster {
     Optional<NativeFleet> readFleetOf(NodeServer server);
 
     /** Gives the Node exactly these of the rollout's marks. CONFLICT unless it still has this version. */
-    WriteResult<?> markNode(RolloutKey key, LiveNode node, NodeMarks marks);
+    WriteResult<?> markNode(RolloutKey key, LiveNode node, NodeMarks marks, Instant decidedAt);
 
     /** CONFLICT unless it has this uid. */
     WriteResult<?> deleteNode(LiveNode node);

@@ -47,7 +47,7 @@ public final class NodeCommandApplier {
         }
         try {
             LiveRollout rollout = cluster.readRollout(key).orElse(null);
-            ApplyResult result = check(rollout, command, action);
+            ApplyResult result = check(rollout, command, action, now);
             return Optional.of(report(command, now, result, rollout == null ? null : rollout.status()));
         } catch (ReadException e) {
             return Optional.of(report(command, now, e.result(), null));
@@ -62,7 +62,7 @@ public final class NodeCommandApplier {
                 : Optional.empty();
     }
 
-    private ApplyResult check(@Nullable LiveRollout rollout, Command command, NodeCommandKind action) {
+    private ApplyResult check(@Nullable LiveRollout rollout, Command command, NodeCommandKind action, Instant now) {
         if (rollout == null || !rollout.uid().equals(command.getRolloutUid())) {
             return ApplyResult.refused("expected the rollout with uid " + command.getRolloutUid() + ", and found "
                     + (rollout == null ? "none" : "uid " + rollout.uid()));
@@ -74,10 +74,11 @@ public final class NodeCommandApplier {
         }
         return rollout.whyNotAdvance()
                 .filter(objection -> action.advances())
-                .orElseGet(() -> run(new NodeCommandContext(rollout, cluster, cloud), action, command.getAction()));
+                .orElseGet(() -> run(new NodeCommandContext(rollout, cluster, cloud), action, command, now));
     }
 
-    private ApplyResult run(NodeCommandContext context, NodeCommandKind action, CommandAction order) {
+    private ApplyResult run(NodeCommandContext context, NodeCommandKind action, Command command, Instant now) {
+        CommandAction order = command.getAction();
         ChangeGroup group = order.getChangeGroup();
         ChangeNode node = order.getChangeNode();
         LiveRollout rollout = context.rollout();
@@ -99,7 +100,8 @@ public final class NodeCommandApplier {
             case RESUME_REFRESH -> new Suspender(context, INSTANCE_REFRESH).resume();
             case TERMINATE_INSTANCE ->
                 new InstanceTerminator(context).terminate(requireNonNull(order.getTerminateInstance()));
-            case MARK_NODE -> new NodeMarker(context).mark(requireNonNull(order.getMarkNode()));
+            case MARK_NODE ->
+                new NodeMarker(context, command.getIssuedAt(), now).mark(requireNonNull(order.getMarkNode()));
             case DRAIN_SERVERS ->
                 new ServerDrain(context).drain(requireNonNull(node).getNode(), node.getTerms());
             case RESTORE_SERVERS ->

@@ -4,13 +4,14 @@ import dev.rollstream.actuator.fleet.ApplyResult;
 import dev.rollstream.actuator.fleet.WriteResult;
 import dev.rollstream.schemas.avro.MarkNode;
 import dev.rollstream.schemas.avro.NodeMarks;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Taints, shields, cordons and labels a Node, and undoes that. Kubelets write to Nodes all the time, so conflicts are retried. */
-record NodeMarker(NodeCommandContext context) {
+record NodeMarker(NodeCommandContext context, Instant decidedAt, Instant now) {
     private static final int MOST_ATTEMPTS = 4;
 
     ApplyResult mark(MarkNode order) {
@@ -26,7 +27,8 @@ record NodeMarker(NodeCommandContext context) {
             return ApplyResult.unchanged("found Node " + name + " " + describe(wanted) + " already");
         }
         Supplier<ApplyResult> write = () -> write(node, wanted, attempts);
-        return whyNotFollow(node, wanted)
+        return node.whyTooLate(decidedAt, now)
+                .or(() -> whyNotFollow(node, wanted))
                 .or(() -> whyNotMark(node, wanted))
                 .or(() -> whyNotCallDrained(node, wanted))
                 .orElseGet(() ->
@@ -35,7 +37,7 @@ record NodeMarker(NodeCommandContext context) {
 
     private ApplyResult write(LiveNode node, NodeMarks wanted, int attempts) {
         String name = node.name();
-        WriteResult<?> write = context.cluster().markNode(context.rollout().key(), node, wanted);
+        WriteResult<?> write = context.cluster().markNode(context.rollout().key(), node, wanted, decidedAt);
         if (write.endedIn(WriteResult.Cause.CONFLICT) && attempts < MOST_ATTEMPTS) {
             return attempt(name, wanted, attempts + 1);
         }

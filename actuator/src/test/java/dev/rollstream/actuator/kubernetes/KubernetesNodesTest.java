@@ -121,7 +121,7 @@ class KubernetesNodesTest {
         var cordoned = new NodeMarks(false, false, true, false, false, false, false);
         api.answer("GET /api/v1/nodes/n1", 200, node("n1", "i-1"));
         LiveNode node = nodes.readNode(KEY, "n1").orElseThrow();
-        nodes.markNode(KEY, node, cordoned);
+        nodes.markNode(KEY, node, cordoned, Instant.EPOCH);
 
         String began = api.last()
                 .json()
@@ -132,9 +132,9 @@ class KubernetesNodesTest {
         assertThat(api.last().json())
                 .isEqualTo(json("{'metadata': {'resourceVersion': '7', 'annotations': {'rollstream.dev/drained-by': '"
                         + KEY + "', 'rollstream.dev/drain-began': '" + began
-                        + "'}}, 'spec': {'unschedulable': true}}"));
+                        + "', 'rollstream.dev/marked-at': '1970-01-01T00:00:00Z'}}, 'spec': {'unschedulable': true}}"));
         api.answer("GET /api/v1/nodes/n1", 200, node("n1", "i-1").replace("'7'", "'8'"));
-        assertThat(nodes.markNode(KEY, node, cordoned).endedIn(WriteResult.Cause.CONFLICT))
+        assertThat(nodes.markNode(KEY, node, cordoned, Instant.EPOCH).endedIn(WriteResult.Cause.CONFLICT))
                 .isTrue();
         assertThat(api.last().line()).startsWith("GET");
     }

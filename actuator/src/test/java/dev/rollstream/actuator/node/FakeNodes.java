@@ -50,6 +50,10 @@ final class FakeNodes implements NodeCluster {
     }
 
     void node(String name, String instanceId, NodeMarks marks) {
+        node(name, instanceId, marks, null);
+    }
+
+    void node(String name, String instanceId, NodeMarks marks, Instant markedAt) {
         nodes.put(
                 name,
                 new LiveNode(
@@ -58,6 +62,7 @@ final class FakeNodes implements NodeCluster {
                         ++version,
                         instanceId,
                         marks,
+                        markedAt,
                         null,
                         null,
                         marks.getDraining(),
@@ -169,12 +174,12 @@ final class FakeNodes implements NodeCluster {
     }
 
     @Override
-    public WriteResult<?> markNode(RolloutKey key, LiveNode node, NodeMarks marks) {
+    public WriteResult<?> markNode(RolloutKey key, LiveNode node, NodeMarks marks, Instant decidedAt) {
         return faults.write("markNode", node.name(), () -> {
             if (nodes.get(node.name()).version() != node.version()) {
                 return conflict();
             }
-            node(node.name(), node.instanceId(), marks);
+            node(node.name(), node.instanceId(), marks, decidedAt);
             return WriteResult.done(node);
         });
     }

@@ -32,7 +32,7 @@ class NodeMarkerTest extends NodeBench {
 
     @Test
     void anotherRolloutsNodeIsLeftAlone() {
-        cluster.nodes.put("n2", new LiveNode("n2", "uid", 1, "i-2", NONE, THEM, null, false, false, Map.of()));
+        cluster.nodes.put("n2", new LiveNode("n2", "uid", 1, "i-2", NONE, null, THEM, null, false, false, Map.of()));
         expectNoWrite(mark("n2", SHIELDED), Outcome.REFUSED, THEM);
         expectNoWrite(mark("n2", NONE), Outcome.UNCHANGED);
     }

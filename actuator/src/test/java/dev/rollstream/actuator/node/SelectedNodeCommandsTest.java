@@ -79,9 +79,26 @@ class SelectedNodeCommandsTest extends NodeBench {
     @Test
     void aLateCommandDoesNotCordonANodeThatIsBeingRemoved() {
         cluster.nodes.put(
-                "n2", new LiveNode("n2", "uid", 1, null, FOLLOWED, null, null, true, true, Map.of("pool", "game")));
+                "n2",
+                new LiveNode("n2", "uid", 1, null, FOLLOWED, null, null, null, true, true, Map.of("pool", "game")));
 
         expectNoWrite(mark("n2", CORDONED), Outcome.REFUSED, "being removed");
+    }
+
+    @Test
+    void aLateCommandDoesNotUndoTheMarksOfANewerOne() {
+        Command late = mark("n1", CORDONED);
+        late.setIssuedAt(NOW.minusMillis(1));
+        expect(mark("n1", DRAINED), Outcome.APPLIED);
+
+        expectNoWrite(late, Outcome.REFUSED, "decided later");
+    }
+
+    @Test
+    void marksFromAClockThatIsAheadHoldNothingUp() {
+        cluster.node("n1", "i-1", DRAINED, NOW.plusSeconds(3_600));
+
+        expect(mark("n1", NONE), Outcome.APPLIED);
     }
 
     private static ReducedClaim claim(String name, String node, boolean doNotDisrupt) {

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 
 class NodeDisorderTest {
     /** The single ones draw races that few others do. */
-    private static final String CI_SEEDS = "1-150,712,2387,2608,2780,8409,8996";
+    private static final String CI_SEEDS = "1-150,712,2387,2608,2780,7472,8409,8996";
 
     @Test
     void everySeedKeepsEveryInvariantAndItsDigest() throws IOException {

@@ -19,6 +19,7 @@ import dev.rollstream.sim.agones.SimStage;
 import dev.rollstream.sim.agones.Store;
 import dev.rollstream.sim.agones.Stored;
 import dev.rollstream.sim.virtual.VirtualCluster;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -94,13 +95,14 @@ final class VirtualNodes implements NodeCluster {
     }
 
     @Override
-    public WriteResult<?> markNode(RolloutKey key, LiveNode node, NodeMarks marks) {
+    public WriteResult<?> markNode(RolloutKey key, LiveNode node, NodeMarks marks, Instant decidedAt) {
         transcript.add("write: mark node", key.toString(), node.name(), node.version(), marks);
         return write(
                 cluster.nodes(),
                 node.name(),
                 live -> live.version() == node.version(),
-                live -> live.withMarking(live.marking().with(key, marks, world.instant())));
+                live -> live.withMarking(
+                        live.marking().with(key, marks, world.instant()).markedAt(decidedAt)));
     }
 
     @Override
