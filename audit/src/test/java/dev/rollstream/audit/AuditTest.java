@@ -211,6 +211,7 @@ class AuditTest {
         var fleet = new FleetStatus();
         if (awaitsLeaders) {
             var release = new ReleaseStatus();
+            release.setSkippedSteps(List.of());
             release.setSteps(List.of());
             release.setAnalysis(List.of());
             release.setKept(List.of());
