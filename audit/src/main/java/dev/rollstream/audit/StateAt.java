@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 public final class StateAt {
     public sealed interface Finding {}
 
-    public record Found(RolloutState state) implements Finding {}
+    /** {@code unattended} if the moment is in an outage, so that the state is only the last before it. */
+    public record Found(RolloutState state, boolean unattended) implements Finding {}
 
     /** The rollout was first seen, or first had a state, only at {@code until}; null if it has had none. */
     public record NotYet(@Nullable Instant until) implements Finding {}
@@ -25,6 +26,7 @@ public final class StateAt {
     private final Instant moment;
     private Finding finding = new Lost(null);
     private long nextSequence;
+    private boolean unattended;
 
     public StateAt(Instant moment) {
         this.moment = moment;
@@ -38,6 +40,10 @@ public final class StateAt {
             finding = new Lost(null);
         }
         nextSequence = entry.getSequence() + 1;
+        Instant outageSince = entry.getUnattendedSince();
+        unattended |= outageSince != null
+                && outageSince.isBefore(moment)
+                && entry.getAt().isAfter(moment);
         DecisionRecord decision = entry.getDecision();
         FleetSummary fleet = entry.getCheckpoint();
         NodeSummary nodes = entry.getNodeCheckpoint();
@@ -50,7 +56,7 @@ public final class StateAt {
             return lookBack(entry, state);
         }
         if (state != null) {
-            finding = new Found(state);
+            finding = new Found(state, false);
         } else if (decision != null && decision.getTombstone()) {
             finding = new Deleted(entry.getAt());
         } else if (goneSince != 0) {
@@ -62,7 +68,7 @@ public final class StateAt {
     }
 
     public Finding finding() {
-        return finding;
+        return finding instanceof Found found ? new Found(found.state(), unattended) : finding;
     }
 
     /** The state that a decision published, or that a checkpoint of either kind holds. */
@@ -84,7 +90,7 @@ public final class StateAt {
         } else if (state == null) {
             return true;
         } else if (entry.getDecision() == null && !state.getUpdatedAt().isAfter(moment)) {
-            finding = new Found(state);
+            finding = new Found(state, false);
         } else {
             finding = finding instanceof Lost ? new Lost(state.getUpdatedAt()) : new NotYet(state.getUpdatedAt());
         }

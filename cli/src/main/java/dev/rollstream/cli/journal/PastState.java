@@ -5,7 +5,6 @@ import dev.rollstream.cli.cluster.Selection;
 import dev.rollstream.cli.options.KafkaOptions;
 import dev.rollstream.runtime.SetupException;
 import dev.rollstream.schemas.Json;
-import dev.rollstream.schemas.avro.RolloutState;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -15,14 +14,14 @@ public final class PastState {
     private PastState() {}
 
     /** Throws a {@link SetupException} that says why, when the journal has no state for that moment. */
-    public static RolloutState read(
+    public static StateAt.Found read(
             JournalSource journal, KafkaOptions kafka, Selection selection, Instant moment, CommandLine command) {
         var search = new StateAt(moment);
         JournalSource.warnOfUnreadable(
                 journal.read(command, kafka, selection, (key, entry) -> search.accept(entry)), command.getErr());
         StateAt.Finding finding = search.finding();
         if (finding instanceof StateAt.Found found) {
-            return found.state();
+            return found;
         }
         String name = selection.given();
         String then = Json.time(moment);

@@ -1,6 +1,7 @@
 package dev.rollstream.cli.status;
 
 import dev.rollstream.audit.Briefing;
+import dev.rollstream.audit.StateAt;
 import dev.rollstream.cli.journal.JournalSource;
 import dev.rollstream.cli.journal.PastState;
 import dev.rollstream.cli.options.Moment;
@@ -65,11 +66,15 @@ public final class StatusCommand extends ReadingCommand {
         if (moment.isAfter(Instant.now().plus(CLOCK_SKEW))) {
             throw new ParameterException(spec.commandLine(), "--at " + moment + " is in the future");
         }
-        RolloutState state = PastState.read(journal, kafka, selection, moment, spec.commandLine());
+        StateAt.Found found = PastState.read(journal, kafka, selection, moment, spec.commandLine());
+        RolloutState state = found.state();
         if (!journal.isFile()) {
             announce();
         }
-        List<String> lines = output.isJson() ? List.of(Json.ascii(state)) : StateText.detail(state, moment);
+        Briefing briefing = found.unattended()
+                ? Briefing.ofOutdated(state, moment, "rollstream or Kafka was down at that time")
+                : Briefing.of(state, moment);
+        List<String> lines = output.isJson() ? List.of(Json.ascii(state)) : StateText.detail(state, briefing, moment);
         lines.forEach(spec.commandLine().getOut()::println);
         return ExitCode.OK;
     }

@@ -76,6 +76,20 @@ class StatusAtTest {
     }
 
     @Test
+    void doesNotVouchForPlayersDuringAnOutage() {
+        List<JournalEntry> entries = Incident.playAndFail().journal();
+        JournalEntry outage = entries.stream()
+                .filter(entry -> entry.getUnattendedSince() != null)
+                .findFirst()
+                .orElseThrow();
+
+        assertThat(at(entries, outage.getUnattendedSince()).out()).noneMatch(line -> line.contains("Not known"));
+        assertThat(at(entries, outage.getAt().minusSeconds(1)).out())
+                .anyMatch(line -> line.startsWith("Players:  Not known. Last seen: "))
+                .anyMatch(line -> line.contains("was down at that time"));
+    }
+
+    @Test
     void needsANameAndATimeThatHasCome() {
         assertFails(Invocation.of("status", "--at", "5m"), 2, "need a NAME");
         assertFails(at(journal, Instant.now().plusSeconds(3600)), 2, "is in the future");

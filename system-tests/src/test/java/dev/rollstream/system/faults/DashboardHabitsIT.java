@@ -22,6 +22,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** What a person does with the page, in one Chromium, through a proxy that serves one `standalone` under a path. */
@@ -39,6 +41,7 @@ class DashboardHabitsIT {
     private PathProxy proxy;
     private Browser browser;
     private String address;
+    private int matches;
 
     @BeforeAll
     void start(@TempDir Path directory) throws Exception {
@@ -226,9 +229,14 @@ class DashboardHabitsIT {
         }
     }
 
-    @Test
+    @ParameterizedTest
+    @ValueSource(strings = {"KILL", "TERM"})
     @Order(9)
-    void admitsAnOutageAndKeepsWhatItKnew() throws Exception {
+    void admitsAnOutageAndKeepsWhatItKnew(String signal) throws Exception {
+        String before = "Allocated" + matches;
+        String readyBefore = "Ready" + (10 - matches);
+        matches += 3;
+        String after = "Allocated" + matches;
         browser.open(address);
         browser.awaitText(".card h3", "arena");
         browser.click(".card[href$=arena]");
@@ -238,7 +246,12 @@ class DashboardHabitsIT {
         browser.pointAt(0, 0);
 
         Instant killedAt = Instant.now();
-        standalone.kill();
+        if (signal.equals("KILL")) {
+            standalone.kill();
+        } else {
+            standalone.stop();
+        }
+        Instant goneAt = Instant.now();
         browser.awaitText("#notices", "rollstream does not answer");
         assertThat(cluster.fleet("default", "arena").allocate(3)).isEqualTo(3);
         browser.run("""
@@ -254,26 +267,28 @@ class DashboardHabitsIT {
         browser.click(".card[href$=shard-03]");
         browser.awaitText(".figures", "Ready1");
         browser.open(address + ARENA);
-        browser.awaitText(".figures", "Ready10");
+        browser.awaitText(".figures", readyBefore);
         browser.run("watch()");
         browser.screenshot("dashboard-down");
 
-        WAIT.until(() -> Instant.now().isAfter(killedAt.plus(OUTAGE)));
+        WAIT.until(() -> Instant.now().isAfter(goneAt.plus(OUTAGE)));
         Instant launchedAt = Instant.now();
         standalone.start();
-        browser.awaitText(".figures", "Allocated3");
+        browser.awaitText(".figures", after);
         browser.awaitText("#liveness", "Live");
 
         assertThat(browser.run("return [...seen]").valueStream().map(JsonNode::asString))
-                .contains("Live Allocated3")
-                .isSubsetOf("Not live Allocated0", "Delayed Allocated0", "Delayed Allocated3", "Live Allocated3");
-        browser.awaitText(".timeline li", "outage: ");
+                .contains("Live " + after)
+                .isSubsetOf("Not live " + before, "Delayed " + before, "Delayed " + after, "Live " + after);
+        WAIT.untilAsserted(() -> assertThat(browser.texts(".timeline li"))
+                .filteredOn(event -> event.contains("outage: "))
+                .hasSize(matches / 3));
         browser.awaitText(".legend", "not measured");
         JsonNode outages =
                 browser.fetch("api/rollouts" + ARENA.substring(1) + "/chart").path("outages");
         JsonNode outage = outages.path(outages.size() - 1);
         assertThat(Instant.parse(outage.path("from").asString()))
-                .isBetween(killedAt.minusSeconds(30), killedAt.plusSeconds(1));
+                .isBetween(killedAt.minusSeconds(30), goneAt.plusSeconds(1));
         assertThat(Instant.parse(outage.path("until").asString())).isAfter(launchedAt);
         assertThat(browser.texts(".chart .unknown")).isNotEmpty();
         browser.screenshot("dashboard-after-outage");
