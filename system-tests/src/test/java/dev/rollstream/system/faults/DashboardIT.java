@@ -345,6 +345,8 @@ class DashboardIT {
         }
         browser.click(".brand");
         browser.awaitText("h1", "1,003 rollouts");
+        // Until the pulses are back after the stale view, all of them are in doubt.
+        browser.awaitText("#liveness", "Live");
         assertThat(browser.texts(".card h3")).hasSize(120).startsWith("shard-999");
         browser.awaitText("main", "883 more");
         browser.screenshot("dashboard-thousand");
