@@ -77,7 +77,9 @@ record FleetClient(RolloutKey key, FleetCache cache, FleetCluster cluster) {
     /** The part of {@link #settledCensus} that counts toward this revision's floor. */
     CachedCensus settledCensusFor(String revision) {
         CachedCensus census = settledCensus();
+        // Another actuator may just have written the status that first lists a kept revision.
         return cache.rollout()
+                .flatMap(known -> known.state().getRules().getOldClients() == null ? Optional.of(known) : readRollout())
                 .map(rollout -> census.sharingAFloorWith(revision, rollout.state()))
                 .orElse(census);
     }

@@ -32,11 +32,11 @@ record RollbackOrder(OperatorOrder order, String to, boolean toStable) {
         String stable = recorded.getStableRevision();
         String target = recorded.getTargetRevision();
         boolean started = hasStarted(ofSpec, recorded, release, census);
-        // What a template that never started would have replaced may become the stable revision. The orchestrator
-        // knows.
-        String afterAbort = started ? stable : target;
         RollbackOrder last = null;
         for (OperatorOrder order : unanswered) {
+            // What a template that never started would have replaced may become the stable revision. Only the
+            // orchestrator knows, so such an abort moves nothing but an undo that is under way.
+            String afterAbort = started || last != null ? stable : null;
             String to = order.getVerb() == OrderVerb.ABORT ? afterAbort : order.getToRevision();
             if (order.getVerb() == OrderVerb.RESUME) {
                 target = started ? ofSpec : recorded.getTargetRevision();

@@ -213,7 +213,7 @@ final class Rollout {
         JournalEntry entry = new JournalEntry();
         entry.setAt(Instant.ofEpochMilli(now));
         entry.setUnattendedSince(Instant.ofEpochMilli(since));
-        append(entry);
+        journal(entry, now);
         return true;
     }
 

@@ -6,7 +6,8 @@ import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
 class DisorderTest {
-    private static final String CI_SEEDS = "1-1000";
+    /** The single ones draw races that few others do. */
+    private static final String CI_SEEDS = "1-1000,2526,7488,8433,13888,18741,19366";
 
     @Test
     void everySeedKeepsEveryInvariantAndItsDigest() throws IOException {

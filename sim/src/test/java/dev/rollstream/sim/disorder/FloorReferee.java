@@ -164,7 +164,13 @@ final class FloorReferee {
         boolean measuresAgain = start.fewestReady() > 0
                 && ready >= start.fewestReady()
                 && world.now() >= start.asOf() + REMEASURE_MILLIS;
-        return measuresAgain ? placed : Math.max(placed, start.fewestPlaced() - placement.lostSince(start.asOf()));
+        return measuresAgain
+                ? placed
+                : Math.max(
+                        placed,
+                        start.fewestPlaced()
+                                - placement.lostSince(start.asOf())
+                                - kept.keptMatchesEndedSince(start.asOf()));
     }
 
     /** Pods wait for a node, and the first of this rollout began to at least nodeWaitSeconds ago. */

@@ -116,6 +116,16 @@ final class KeptReferee {
                 .count();
     }
 
+    /** The matches that kept revisions had at that time, and that have ended. Their places were never the target's room. */
+    int keptMatchesEndedSince(long since) {
+        return Truth.count(
+                truth.stays().ended(since),
+                stay -> stay.stage().held()
+                        && !stay.next().live()
+                        && stay.from() < since
+                        && listedAt.getOrDefault(stay.revision(), 0L) >= since);
+    }
+
     /** The idle servers that other protocols may have on top of the target's, within the autoscaler's maximum. */
     int onTop(Kafka.Order order, Manifest spec) {
         int protocols = rulings.behind(order.command()).stream()

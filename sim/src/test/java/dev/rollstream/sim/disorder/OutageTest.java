@@ -243,6 +243,21 @@ class OutageTest extends ClosedLoop {
         assertThat(openImages()).containsExactly("v1");
     }
 
+    @Test
+    void anAbortAfterAnUndoDoesNotTurnTheFleetToAnUnprovenCanary() {
+        create(Manifest.ofReplicas(10).withSteps(new CanaryStep(20, null, null, null)));
+        release("v1");
+        await(() -> status().getPhase() == Phase.Paused, 120);
+        simulation.stopKafka(ofMinutes(5));
+        release("v2");
+        simulation.operator().undoTo("v0");
+        simulation.operator().abort();
+
+        await(() -> ready("v0") == 10 && ready("v1") == 0, 120);
+
+        assertThat(openImages()).containsExactly("v0");
+    }
+
     private void startABusyRelease() {
         create(Manifest.ofBuffer(14));
         players.startTraffic(0.5, ofSeconds(30));

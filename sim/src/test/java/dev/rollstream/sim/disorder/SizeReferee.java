@@ -7,11 +7,13 @@ import java.util.List;
 /** Checks that a fleet whose spec gives no size keeps one that it was last given. */
 final class SizeReferee {
     private final Rulings rulings;
+    private final String uid;
     private final List<Integer> sizes = new ArrayList<>();
 
     /** Only the size in the {@code recorded} status is sure to outlive Kafka's data, so it and any later one will do. */
     SizeReferee(Referee referee, RolloutState recorded) {
         rulings = referee.rulings();
+        uid = recorded.getUid();
         allow(recorded);
         referee.states().stream()
                 .filter(state -> !state.getUpdatedAt().isBefore(recorded.getUpdatedAt()))
@@ -31,9 +33,20 @@ final class SizeReferee {
                         .filter(edit -> edit.spec().givesNoSize())
                         .isEmpty()) {
             allow(state);
+        } else if (!sizes.contains(desired) && wasRestoredWithoutItsSize(state)) {
+            allow(state);
         } else if (!sizes.contains(desired)) {
             throw new Violation(Violation.Invariant.SIZE_KEPT, desired + " are desired, and it had " + sizes);
         }
+    }
+
+    /** A checkpoint has the size only once a status has answered the spec with none. Without it, the servers must stay. */
+    private boolean wasRestoredWithoutItsSize(RolloutState state) {
+        Manifest backedUp = rulings.editOf(state).orElseThrow().kept().usableSpec();
+        return !state.getUid().equals(uid)
+                && backedUp != null
+                && !backedUp.givesNoSize()
+                && state.getFleet().getDesired() == state.getFleet().getReplicas();
     }
 
     private void allow(RolloutState state) {

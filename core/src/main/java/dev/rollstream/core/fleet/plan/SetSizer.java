@@ -97,9 +97,11 @@ final class SetSizer {
             if (inSet.ready() > toSpare && unwanted > Math.max(AGONES_BATCH, situation.desired())) {
                 actions.close(set, "it has ordered " + unwanted + " servers that are no longer wanted");
                 return 0;
-            } else if (actions.spendsReady() && inSet.ready() > 0 && set.replicas() > inSet.live()) {
-                // With the servers that Agones is about to start it may cost a Ready one, which another action has
-                // spent.
+            } else if (inSet.ready() > 0
+                    && set.replicas() > inSet.live()
+                    && (actions.spendsReady() || situation.keepsMoreThanRecorded())) {
+                // With the servers that Agones is about to start it may cost a Ready one. Another action has spent
+                // that, or the actuator would count a kept revision's in its place.
                 return 0;
             } else if (safe < set.replicas()) {
                 actions.add(new FleetAction.Shrink(id, set.generation(), safe, mustLeave, floor - mustLeave), reason);

@@ -27,7 +27,10 @@ record SharedServers(Situation situation) {
             return 0;
         }
         RevisionServers target = situation.target();
-        int onDrainingNodes = target.shared() ? target.all().held() - target.heldAndStaying() : 0;
+        // After a rollback some of the target's are closed too, but only until they are opened again.
+        int reopening = target.all().closedToPlayers() - target.all().readyClosedToPlayers();
+        int onDrainingNodes =
+                target.shared() ? Math.max(0, target.all().held() - target.heldAndStaying() - reopening) : 0;
         int old = situation
                 .census()
                 .whole()

@@ -4,6 +4,7 @@ import dev.rollstream.core.fleet.census.Census;
 import dev.rollstream.core.fleet.census.RevisionServers;
 import dev.rollstream.core.fleet.demand.Demand;
 import dev.rollstream.core.fleet.view.FleetSpec;
+import dev.rollstream.core.fleet.view.ReleaseReport;
 import dev.rollstream.core.fleet.view.Strategy;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -106,6 +107,16 @@ public record Situation(
     /** The ceiling as the actuator counts, which is with the loose servers that reserved themselves and serve no one. */
     int maxServers() {
         return ceiling() + census.whole().sum(servers -> servers.loose().neverReady());
+    }
+
+    /** Whether a revision is kept that the resource's status does not list yet. The actuator goes by that. */
+    boolean keepsMoreThanRecorded() {
+        FleetSpec.Recorded recorded = spec.recorded();
+        ReleaseReport release = recorded == null ? null : recorded.release();
+        return release != null
+                && census.kept().stream()
+                        .anyMatch(servers -> release.kept().stream()
+                                .noneMatch(listed -> listed.revision().equals(servers.revision())));
     }
 
     /** Whether pods with no node may still get one from an autoscaler. */
