@@ -4,16 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollstream.cli.TestKafka;
 import dev.rollstream.orchestrator.Orchestrator;
+import dev.rollstream.runtime.ClientDefaults;
 import dev.rollstream.runtime.KafkaSettings;
-import dev.rollstream.runtime.TopicAdmin;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import java.net.InetSocketAddress;
-import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.SocketChannel;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -23,23 +25,20 @@ import org.junit.jupiter.api.io.TempDir;
 @ExtendWith(TestKafka.Shared.class)
 class FailoverSettingsTest {
     @Test
-    void aStartGetsPastABootstrapServerThatIsSilent(TestKafka kafka) throws Exception {
-        KafkaSettings sound = kafka.newSettings();
-        try (var silent = ServerSocketChannel.open().bind(new InetSocketAddress("127.0.0.1", 0))) {
-            silent.configureBlocking(false);
-            String both =
-                    sound.bootstrapServers() + ",127.0.0.1:" + silent.socket().getLocalPort();
-            var settings = new KafkaSettings(both, sound.registryUrl(), sound.topicPrefix(), 1, Map.of());
+    void aProducerGivesUpOnASilentBrokerBeforeKafkasOwnThirtySeconds() throws Exception {
+        try (var silent = new ServerSocket(0, 0, InetAddress.getByName("127.0.0.1"))) {
+            Map<String, Object> config = ClientDefaults.config();
+            config.put("bootstrap.servers", "127.0.0.1:" + silent.getLocalPort());
+            var producer = new KafkaProducer<>(config, new StringSerializer(), new StringSerializer());
+            try (Socket client = silent.accept()) {
+                client.setSoTimeout(25_000);
 
-            // A client begins with either.
-            SocketChannel tried;
-            do {
-                try (var admin = new TopicAdmin(settings)) {
-                    assertThat(admin.brokers()).isOne();
-                }
-                tried = silent.accept();
-            } while (tried == null);
-            tried.close();
+                assertThat(client.getInputStream().readAllBytes())
+                        .as("its request, up to the end of the connection")
+                        .isNotEmpty();
+            } finally {
+                producer.close(Duration.ZERO);
+            }
         }
     }
 
