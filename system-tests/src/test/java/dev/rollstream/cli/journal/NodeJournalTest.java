@@ -113,7 +113,7 @@ class NodeJournalTest {
         assertThat(run(journal, "status", "game", "--at", "2026-03-01T12:01:05Z")
                         .out())
                 .contains(
-                        "Rollout:   default/noderollout/game",
+                        "Rollout:  default/noderollout/game",
                         "Progress:  0 replaced, 1 to go",
                         "INSTANCE  NODE      MATCHES  STEP",
                         "i-old     node-old  3        waiting for 3 matches to end");

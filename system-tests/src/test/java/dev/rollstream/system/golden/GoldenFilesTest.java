@@ -113,7 +113,7 @@ class GoldenFilesTest {
                 tuple("game:1", 0, "Complete"),
                 tuple("game:typo", 4, "Progressing"),
                 tuple("game:2", 4, "Complete"),
-                tuple("game:typo", 4, "Paused"),
+                // Its wait for a leader and its release are one row.
                 tuple("game:typo", 4, "RolledBack"),
                 tuple("game:2", 4, "Complete"));
         boolean hasWavesAndPrePull = golden.deciderVersion() >= 2;
