@@ -5,6 +5,8 @@ import dev.rollstream.schemas.avro.FleetStatus;
 import dev.rollstream.schemas.avro.NodeStatus;
 import dev.rollstream.schemas.avro.RolloutState;
 import java.time.Instant;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,9 +46,16 @@ public record Briefing(
                 Urgency.ACT,
                 "Not known. Last seen: " + last.players,
                 "Last seen: " + last.serving,
-                "These figures may be old, since " + why + ". Rollouts stand still, and no match is ended.",
+                "These figures may be old, since " + why + ". Rollouts stand still, and running matches go on.",
                 "Check that rollstream's services and Kafka are running, and can reach the cluster. Run this in one of their pods:",
                 "rollstream doctor");
+    }
+
+    /** The clauses of a state's message that {@code problem} does not quote. The dashboard's summary.js does the same. */
+    public String restOf(String message) {
+        return Stream.of(message.split("; ", -1))
+                .filter(clause -> problem == null || !problem.contains(clause))
+                .collect(Collectors.joining("; "));
     }
 
     private static Briefing asPublished(RolloutState state, Instant now) {

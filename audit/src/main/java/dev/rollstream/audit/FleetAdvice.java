@@ -13,10 +13,13 @@ import dev.rollstream.schemas.avro.RollbackCause;
 import dev.rollstream.schemas.avro.RollbackStatus;
 import dev.rollstream.schemas.avro.RolloutState;
 import java.util.Comparator;
+import java.util.LongSummaryStatistics;
 import java.util.Optional;
 
 /** Finds what most needs a person in a fleet, and what they can do. It names only orders that would be taken in that state. */
 final class FleetAdvice {
+    private static final String ENDS_NO_MATCH = "This ends no running match:";
+
     private final FleetAnswers answers;
     private final RolloutState state;
     private final FleetStatus fleet;
@@ -61,7 +64,10 @@ final class FleetAdvice {
                 .map(CrashingStatus::getRevision)
                 .map(revision -> {
                     String problem = "The build that serves players, " + answers.named(revision) + ", crashes"
-                            + commonestCrash(revision) + ".";
+                            + commonestCrash(revision) + "."
+                            + (revision.equals(fleet.getStableRevision())
+                                    ? " It is already stable, and only a new release is rolled back automatically."
+                                    : "");
                     if (revision.equals(fleet.getTargetRevision())) {
                         return leavingTheTarget(problem);
                     } else if (rollbackInForce().isPresent()
@@ -108,8 +114,16 @@ final class FleetAdvice {
                 .map(refusal -> Remedy.watch(
                         "The template of " + answers.named(fleet.getTargetRevision())
                                 + " is refused, so none of its servers can start: " + refusal,
-                        "Correct what is refused, and apply the manifest again.",
+                        (anEarlierBuildServes() ? "This can wait, since the earlier build goes on serving. " : "")
+                                + "Correct what is refused, and apply the manifest again.",
                         null));
+    }
+
+    private boolean anEarlierBuildServes() {
+        return !answers.isShort()
+                && fleet.getRevisions().stream()
+                        .anyMatch(row -> row.getSetReplicas() != null
+                                && !row.getRevision().equals(fleet.getTargetRevision()));
     }
 
     private Optional<Remedy> shortage() {
@@ -118,8 +132,10 @@ final class FleetAdvice {
         } else if (fleet.getSpare() == 0) {
             return Optional.of(Remedy.watch(
                     "The fleet is full: every one of its " + Wording.count(fleet.getReplicas(), "server")
-                            + " is in use, and it may have no more.",
-                    "Let it have more servers. In its manifest, raise spec.replicas, or the autoscaler's maxReplicas or maxCapacity.",
+                            + " is in use, and its size is limited to " + fleet.getDesired() + ".",
+                    // The status does not say whether an autoscaler sets the size.
+                    "Look in its manifest. With no autoscaler, raise spec.replicas. With one, raise its maxReplicas"
+                            + " (maxCapacity for a Counter or List).",
                     null));
         }
         return noRoom().or(this::failingServers)
@@ -155,10 +171,10 @@ final class FleetAdvice {
             String rejected = rollback.getRejectedRevision();
             boolean ordered =
                     rollback.getCause() == RollbackCause.Aborted || rollback.getCause() == RollbackCause.Undone;
-            String crash = commonestCrash(rejected);
             return Remedy.watch(
-                    "The release of " + answers.named(rejected) + " was rolled back: " + rollback.getMessage() + "."
-                            + (crash.isEmpty() ? "" : " Its servers died" + crash + "."),
+                    "The release of " + answers.named(rejected) + " was rolled back"
+                            + (ordered ? ": " : ". At that moment: ") + rollback.getMessage() + "."
+                            + crashesByNow(rejected),
                     "Nothing urgent. "
                             + (ordered
                                     ? "The manifest still has that template, until someone applies another."
@@ -236,7 +252,7 @@ final class FleetAdvice {
         if (stable != null && !stable.equals(target) && rollback.isEmpty()) {
             return Remedy.watch(
                     problem,
-                    "Give the release up, and go back to " + answers.named(stable) + ":",
+                    "Give the release up, and go back to " + answers.named(stable) + ". " + ENDS_NO_MATCH,
                     commands.of("abort"));
         }
         String rejected = rollback.map(RollbackStatus::getRejectedRevision).orElse(target);
@@ -249,7 +265,7 @@ final class FleetAdvice {
                 .map(build -> Remedy.watch(
                         problem,
                         "Go back to the build that was stable before it, " + String.join(" + ", build.getImages())
-                                + " (revision " + build.getRevision() + "):",
+                                + " (revision " + build.getRevision() + "). " + ENDS_NO_MATCH,
                         commands.of("undo", "--to-revision=" + build.getRevision())))
                 .orElseGet(() -> Remedy.watch(
                         problem,
@@ -272,6 +288,18 @@ final class FleetAdvice {
         return commonestGroup(revision)
                 .map(group -> ": " + DeathWording.cause(group) + ", for example on " + group.getLastServer())
                 .orElse("");
+    }
+
+    /** Servers go on dying after the rollback, whose message keeps the count that caused it. */
+    private String crashesByNow(String revision) {
+        LongSummaryStatistics causes = answers.crashes()
+                .filter(group -> group.getRevision().equals(revision))
+                .mapToLong(DeathGroup::getServers)
+                .summaryStatistics();
+        return causes.getCount() == 0
+                ? ""
+                : " By now, " + causes.getSum() + " of its servers died" + (causes.getCount() > 1 ? ". One cause" : "")
+                        + commonestCrash(revision) + ".";
     }
 
     private String hint(String revision) {

@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
 /** Says whether a fleet's players are all right, and what serves them. */
@@ -29,7 +30,7 @@ record FleetAnswers(RolloutState state, FleetStatus fleet, Instant now) {
         Players players = players();
         return new Briefing(
                 Collections.max(List.of(players.urgency, remedy.urgency())),
-                players.text + crashedLately(),
+                players.text + lowPoint() + crashedLately(),
                 serving(),
                 remedy.problem(),
                 remedy.next(),
@@ -109,6 +110,26 @@ record FleetAnswers(RolloutState state, FleetStatus fleet, Instant now) {
                 Urgency.ACT,
                 "NOT all right. No server is Ready, so new players are turned away"
                         + (fleet.getHasFreeSlots() ? ", unless they can join one that is in use." : "."));
+    }
+
+    /**
+     * A fleet that has recovered must not hide how low its release took it. One that began low, or has grown since, did not
+     * fall. After a rollback the status has only the rollback's own start, which can be the low point itself.
+     */
+    private String lowPoint() {
+        int lowest = fleet.getLowestReady();
+        boolean rejected = RevisionEnds.endedARelease(fleet);
+        // Agones' own Fleets keep to no floor.
+        int floor = fleet.getRelease() == null ? 0 : fleet.getFloor();
+        IntPredicate fellBelow = line -> lowest < line && (rejected || fleet.getReadyAtStart() >= line);
+        String fell = " During the " + (rejected ? "rejected release or its rollback" : "release") + ", Ready fell to "
+                + lowest;
+        if (fleet.getReadyReplicas() == 0) {
+            return "";
+        } else if (fellBelow.test(1)) {
+            return fell + ", so new players may have been turned away.";
+        }
+        return fellBelow.test(floor) ? fell + ", and the floor is " + floor + "." : "";
     }
 
     /** A rollback leaves players all right, and must not hide what the release cost them. */

@@ -21,6 +21,7 @@ async function get(path) {
 export async function load(route, chosenSeconds) {
   try {
     const answer = isList(route) ? await get(route || "rollouts") : await loadOne(route, chosenSeconds);
+    answer.view.receivedAt = Date.now();
     remembered.delete(route);
     remembered.set(route, answer);
     const rollouts = [...remembered.keys()].filter((one) => !isList(one));

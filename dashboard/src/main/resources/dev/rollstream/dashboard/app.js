@@ -16,9 +16,9 @@ const [page, notices, liveness, filter] = ["page", "notices", "liveness", "filte
 
 /**
  * What the viewer has chosen: the overview's group, the timeline's events, the chart's length in seconds (0 fits the
- * release), and the place pointed at on it.
+ * release), the place pointed at on it, and the command that was copied.
  */
-const choice = { group: null, events: "milestones", seconds: 0, pointer: null };
+const choice = { group: null, events: "milestones", seconds: 0, pointer: null, copied: null };
 /** What was last drawn of the lists that stand still while they are in use: the cards' order, and the audit. */
 const held = { order: [], audit: null };
 /** The last good answer for this address, which stays on the screen when later ones fail. */
@@ -88,7 +88,7 @@ function sortAgain() {
 }
 
 function choose({ target }) {
-  const { group, events, newer, seconds } = target.dataset;
+  const { group, events, newer, seconds, copy } = target.dataset;
   if (group) {
     choice.group = group === choice.group ? null : group;
     sortAgain();
@@ -101,6 +101,11 @@ function choose({ target }) {
     choice.seconds = Number(seconds);
     draw();
     refresh();
+  } else if (copy) {
+    // navigator.clipboard is missing on a page that is served over plain HTTP.
+    getSelection().selectAllChildren(target.previousSibling);
+    choice.copied = document.execCommand("copy") ? copy : null;
+    draw();
   }
 }
 
@@ -108,7 +113,7 @@ function navigate() {
   const restorePlace = changePlace();
   shown = recall(route());
   if (failure?.status === 404) failure = null;
-  choice.pointer = held.audit = null;
+  choice.pointer = choice.copied = held.audit = null;
   loading = true;
   render(page);
   draw();

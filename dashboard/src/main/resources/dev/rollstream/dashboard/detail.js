@@ -13,14 +13,14 @@ export function detail(shown, choice, heldAudit, chartSize) {
   const { rollout, view, audit } = shown;
   const now = Date.parse(view.now);
   return [
-    html("div", { class: "headline" }, html("h1", {}, rollout.name), shown.briefing.urgency === "ACT" && pill("bad", "Act now"), pills(rollout, view).reverse(), followsOthers(rollout) && wavesLink(), place(rollout)),
+    html("div", { class: "headline" }, html("h1", {}, rollout.name), shown.briefing.urgency === "ACT" && pill("bad urgent", "Act now"), pills(rollout, view, shown.briefing.urgency).reverse(), followsOthers(rollout) && wavesLink(), place(rollout)),
     html(
       "div",
       { class: "columns" },
       html(
         "div",
         { class: "stack" },
-        summary(shown, now),
+        summary(shown, now, choice.copied),
         chartPanel(shown, choice, chartSize),
         steps(rollout, now),
         rollout.fleet && evidence(rollout.fleet),

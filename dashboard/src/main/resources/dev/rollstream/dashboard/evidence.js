@@ -19,13 +19,13 @@ export function evidence(fleet) {
     "section",
     { class: "panel evidence", "data-key": "evidence" },
     html("h2", {}, "Evidence"),
-    comparison(fleet.release),
+    hasStarted(fleet) && comparison(fleet.release),
     table(rows, [
       ["Revision", null, ({ revision }) => revision && [swatch(painted.get(revision)), html("code", {}, revision)]],
       ["Role", null, ({ role }) => role],
       counted("Played", "played"),
       counted("Crashed", "crashed"),
-      counted("In a match", "crashedMatches"),
+      counted("Crashed mid-match", "crashedMatches"),
       ["Crash rate", "number", ({ ends }) => crashRate(ends)],
       counted("Lost", "lost"),
     ]),
@@ -43,6 +43,13 @@ function records({ release, targetRevision, stableRevision }) {
     { role: "target", revision: targetRevision, ends: release?.evidence?.target },
     { role: "stable", revision: stableRevision, ends: release?.evidence?.stable },
   ].filter(({ ends }) => ends);
+}
+
+/** There is nothing to say of a target that has not started a server. */
+function hasStarted({ release, revisions, targetRevision }) {
+  const ends = release.evidence?.target;
+  if (!ends || ends.played + ends.crashed + ends.lost > 0) return true;
+  return revisions.some((one) => one.revision === targetRevision && one.booting + one.ready + one.reserved + one.allocated > 0);
 }
 
 /** After a rollback for another cause, a comparison that had not got to Worse is no part of the story. */

@@ -69,7 +69,7 @@ function card(rollout, view) {
   return html(
     "a",
     { class: `panel card ${urgency === "OK" ? phase : urgencyTone(urgency)}`, href: `#/${pathOf(rollout)}`, "data-key": pathOf(rollout) },
-    html("header", {}, html("div", {}, html("h3", {}, name), place(rollout)), pills(rollout, view)),
+    html("header", {}, html("div", {}, html("h3", {}, name), place(rollout)), pills(rollout, view, urgency)),
     urgency === "ACT" && html("p", { class: "players toned" }, `Players: ${players}`),
     html("p", { class: "message", title: problem ?? message }, problem ?? message),
     html("p", { class: "place" }, fleet ? served(fleet) : nodes && subjectOf(nodes)),

@@ -6,22 +6,23 @@ import { ago, count, number, urgencyTone } from "./words.js";
 
 const MOST_CAUSES = 3;
 
-export function summary({ rollout, briefing, words }, now) {
+export function summary({ rollout, briefing, words }, now, copied) {
   const { urgency, players, problem, serving, next, command } = briefing;
   const tone = urgencyTone(urgency);
+  const message = restOf(rollout.message, problem);
   return html(
     "section",
     { class: `panel summary ${tone}`, "data-key": "summary" },
     html(
       "dl",
       { class: "answers" },
-      answer("Players", "players", players),
+      answer("Players", "players", presentAndPast(players)),
       problem && answer("Problem", "problem", problem),
-      answer("Do now", "next", next, command && html("code", { class: "command" }, unbroken(command))),
+      answer("Do now", "next", next, command && copyable(command, copied)),
       answer("Serving", "serving", serving),
       words?.change && answer(isRejected(rollout.fleet) ? "Rejected" : "Change", "change", words.change),
       words?.deaths && answer("Crashes", "deaths", deaths(rollout.fleet.deaths, words, now)),
-      answer("Rollout", "progress", html("p", { class: "message" }, rollout.message), html("p", { class: "remark" }, remarks(rollout, now))),
+      answer("Rollout", "progress", message !== "" && html("p", { class: "message" }, message), html("p", { class: "remark" }, remarks(rollout, now))),
     ),
     html("dl", { class: "figures" }, figures(rollout, urgency).map(figure)),
   );
@@ -34,10 +35,27 @@ export const unanswered = ({ players, serving }) => {
     urgency: "ACT",
     players: `Not known. ${lastSeen(players)}`,
     serving: lastSeen(serving),
-    problem: "This page gets no new state from rollstream. If rollstream is down, rollouts stand still, and no match is ended.",
+    problem: "This page gets no new state from rollstream. If rollstream is down, rollouts stand still, and running matches go on.",
     next: "Check that rollstream and Kafka are running, and that this browser can reach rollstream.",
   };
 };
+
+/** What was last seen is no verdict on the present, so it does not get the verdict's colour. */
+function presentAndPast(players) {
+  const at = players.indexOf("Last seen: ");
+  return at < 0 ? players : [players.slice(0, at), html("span", { class: "past" }, players.slice(at))];
+}
+
+/** The clauses that the problem does not quote, as `rollstream status` has them. */
+const restOf = (message, problem) => message.split("; ").filter((clause) => !problem?.includes(clause)).join("; ");
+
+const copyable = (command, copied) =>
+  html(
+    "div",
+    { class: "copyable" },
+    html("code", { class: "command" }, unbroken(command)),
+    html("button", { type: "button", "data-copy": command }, copied === command ? "Copied" : "Copy"),
+  );
 
 const isRejected = ({ change, release }) => release?.rollback?.rejectedRevision === change.toRevision;
 
@@ -55,7 +73,7 @@ function deaths({ since, causes }, words, now) {
       html("strong", {}, words.causes[index]),
       ` · ${count(servers, "server")} of `,
       html("code", {}, revision),
-      `, ${number(matches)} in a match · the latest was `,
+      `, ${number(matches)} mid-match · the latest was `,
       html("code", {}, lastServer),
       `, ${ago(lastAt, now)}`,
     );

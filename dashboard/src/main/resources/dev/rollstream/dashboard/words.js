@@ -39,12 +39,19 @@ export const switches = (label, name, options, chosen) =>
     ),
   );
 
-export const pills = (rollout, { unconfirmed }) => [
+/** A phase's colour must not contradict the urgency: no green while players are hurt, and no red while they are not. */
+function phaseTone(phase, urgency) {
+  const failed = phase === "Stalled" || phase === "RolledBack";
+  if (urgency === "ACT" && !failed) return "quiet";
+  return urgency === "WATCH" && failed ? "warning" : phase;
+}
+
+export const pills = (rollout, { unconfirmed }, urgency) => [
   isEmpty(rollout.fleet) && pill("bad", "None Ready"),
   overdueIn(rollout) > 0 && pill("warning", `${number(overdueIn(rollout))} overdue`),
   (!rollout.fresh || keyOf(rollout) in unconfirmed) && pill("warning", "Stale"),
   rollout.deleting && pill("quiet", "Deleting"),
-  pill(rollout.phase, phaseName(rollout.phase)),
+  pill(phaseTone(rollout.phase, urgency), phaseName(rollout.phase)),
 ];
 
 export function place({ kind, cluster, namespace }) {

@@ -10,7 +10,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
@@ -75,6 +77,19 @@ public final class KafkaOptions {
                 .map(login -> RegistryLogin.addTo(url, login))
                 .orElse(url);
         return new KafkaSettings(brokers, registry, topicPrefix, topics, properties);
+    }
+
+    /** Where the brokers in {@code settings} were named, for a person who doubts them. */
+    public String originOfBrokers(KafkaSettings settings, CommandLine command) {
+        if (bootstrapServers == null) {
+            return hasDefaultBrokers(settings) ? "the default" : "the Kafka property bootstrap.servers";
+        }
+        OptionSpec flag = command.getCommandSpec().findOption("--bootstrap-servers");
+        return command.getParseResult().hasMatchedOption(flag) ? flag.longestName() : Environment.nameOf(flag);
+    }
+
+    static boolean hasDefaultBrokers(KafkaSettings settings) {
+        return settings.bootstrapServers().equals(LOCAL_KAFKA);
     }
 
     private static <T> T converted(

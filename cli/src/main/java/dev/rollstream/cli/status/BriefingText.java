@@ -30,6 +30,19 @@ final class BriefingText {
         return Text.columns(rows);
     }
 
+    static List<String> withoutKafka(String address, String origin) {
+        return Text.columns(List.of(
+                List.of(
+                        "Players:",
+                        "Not known. Without Kafka, running matches go on, and new players can join while servers are Ready."),
+                List.of(
+                        "Problem:",
+                        "Kafka does not answer, so no state can be read. If it is down, rollouts stand still."),
+                List.of("Address:", address + ", from " + origin),
+                List.of("Do now:", "If that address is right, bring Kafka back. To see the servers meanwhile:"),
+                List.of("", "  kubectl get gameservers --all-namespaces")));
+    }
+
     /** What follows a table: the briefings of the rollouts that need a person, the most urgent first. */
     static List<String> ofThoseInNeed(List<RolloutState> states, Function<RolloutState, Briefing> briefings) {
         List<Map.Entry<RolloutState, Briefing>> inNeed = states.stream()

@@ -19,7 +19,7 @@ public final class DeathText {
             return List.of();
         }
         List<List<String>> rows = new ArrayList<>();
-        rows.add(List.of("REVISION", "DIED OF", "SERVERS", "IN A MATCH", "LATEST"));
+        rows.add(List.of("REVISION", "DIED OF", "SERVERS", "MID-MATCH", "LATEST"));
         deaths.getCauses()
                 .forEach(group -> rows.add(List.of(
                         group.getRevision(),

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** How the servers of the target and of the stable revision have ended, for people. */
 public final class EvidenceText {
@@ -26,7 +27,7 @@ public final class EvidenceText {
             return List.of();
         }
         List<List<String>> rows = new ArrayList<>();
-        rows.add(List.of("REVISION", "ROLE", "PLAYED", "CRASHED", "IN A MATCH", "CRASH RATE", "LOST"));
+        rows.add(List.of("REVISION", "ROLE", "PLAYED", "CRASHED", "CRASHED MID-MATCH", "CRASH RATE", "LOST"));
         for (RevisionEnds record : records) {
             EndCounts ends = record.ends();
             rows.add(List.of(
@@ -41,12 +42,21 @@ public final class EvidenceText {
         return Text.columns(rows);
     }
 
-    /** What the two records say, while there are two. */
+    /** A table of zeros says nothing. */
+    static List<String> tableOnceAnyEnded(FleetStatus fleet) {
+        return RevisionEnds.of(fleet).stream().anyMatch(record -> hasAny(record.ends())) ? table(fleet) : List.of();
+    }
+
+    /** What the two records say, while there are two and the target has started a server. */
     static Optional<String> comparison(FleetStatus fleet) {
         boolean apart = Optional.ofNullable(fleet.getRelease())
                 .filter(ReleaseStatus::getProtocolsDiffer)
                 .isPresent();
+        boolean hasServers = fleet.getRevisions().stream()
+                .anyMatch(row -> row.getRevision().equals(fleet.getTargetRevision())
+                        && row.getBooting() + row.getReady() + row.getReserved() + row.getAllocated() > 0);
         return compared(fleet)
+                .filter(evidence -> hasServers || hasAny(evidence.getTarget()))
                 .map(evidence -> apart ? EvidenceWording.NOT_COMPARED : EvidenceWording.of(evidence.getComparison()));
     }
 
@@ -59,6 +69,10 @@ public final class EvidenceText {
                                 record.role() == RevisionEnds.Role.TARGET || record.role() == RevisionEnds.Role.STABLE)
                         .map(record -> record.role().words() + " " + EvidenceWording.of(record.ends()))
                         .collect(Collectors.joining("; ", "  [", "]"));
+    }
+
+    private static boolean hasAny(@Nullable EndCounts ends) {
+        return ends != null && ends.getPlayed() + ends.getCrashed() + ends.getLost() > 0;
     }
 
     private static Optional<Evidence> compared(FleetStatus fleet) {

@@ -5,8 +5,11 @@ import dev.rollstream.cli.options.KafkaOptions;
 import dev.rollstream.cli.options.KafkaReading;
 import dev.rollstream.cli.options.OutputOption;
 import dev.rollstream.runtime.KafkaSession;
+import dev.rollstream.runtime.KafkaSettings;
+import dev.rollstream.runtime.SetupException;
 import dev.rollstream.runtime.StateReader;
 import dev.rollstream.schemas.Topic;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -32,12 +35,25 @@ abstract class ReadingCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         selection.locate(spec.commandLine());
-        KafkaReading.read(kafka.settings(1), Topic.STATE, session -> {
-            try (var reader = new StateReader(session)) {
-                read(session, reader);
+        KafkaSettings settings = kafka.settings(1);
+        try {
+            KafkaReading.read(settings, Topic.STATE, session -> {
+                try (var reader = new StateReader(session)) {
+                    read(session, reader);
+                }
+            });
+        } catch (SetupException e) {
+            if (KafkaReading.isSilence(e) && !output.isJson()) {
+                withoutKafka(settings).forEach(spec.commandLine().getOut()::println);
             }
-        });
+            throw e;
+        }
         return ExitCode.OK;
+    }
+
+    /** What people are shown before the error, when Kafka does not answer. */
+    List<String> withoutKafka(KafkaSettings settings) {
+        return List.of();
     }
 
     /** JSON has each rollout's cluster and namespace in it. */

@@ -77,15 +77,18 @@ public final class StateText {
     }
 
     static List<String> detail(RolloutState state, Briefing briefing, Instant now) {
-        return Stream.of(BriefingText.of(keyOf(state), briefing), List.of(""), figures(state, now))
+        return Stream.of(BriefingText.of(keyOf(state), briefing), List.of(""), figures(state, briefing, now))
                 .flatMap(List::stream)
                 .toList();
     }
 
-    private static List<String> figures(RolloutState state, Instant now) {
+    private static List<String> figures(RolloutState state, Briefing briefing, Instant now) {
         List<List<String>> facts = new ArrayList<>();
         facts.add(List.of("Phase:", phase(state)));
-        facts.add(List.of("Message:", state.getMessage()));
+        String message = briefing.restOf(state.getMessage());
+        if (!message.isEmpty()) {
+            facts.add(List.of("Message:", message));
+        }
         facts.add(List.of(
                 "Changed:", ago(state.getUpdatedAt(), now) + ", at generation " + state.getObservedGeneration()));
         FleetStatus fleet = state.getFleet();
@@ -106,10 +109,13 @@ public final class StateText {
                                 fleet.getLowestReady())));
         facts.add(List.of(
                 "Servers:",
-                "%s of %s desired: %s Ready, %s Reserved, %s Allocated"
+                "%s of %s desired: %s booting, %s Ready, %s Reserved, %s Allocated"
                         .formatted(
                                 fleet.getReplicas(),
                                 fleet.getDesired(),
+                                fleet.getRevisions().stream()
+                                        .mapToInt(RevisionStatus::getBooting)
+                                        .sum(),
                                 fleet.getReadyReplicas(),
                                 fleet.getReservedReplicas(),
                                 fleet.getAllocatedReplicas())));
@@ -130,7 +136,7 @@ public final class StateText {
                 DeathText.table(fleet.getDeaths(), at -> ago(at, now)),
                 KeptText.table(fleet, now),
                 overdue(fleet, now),
-                EvidenceText.table(fleet))) {
+                EvidenceText.tableOnceAnyEnded(fleet))) {
             if (!table.isEmpty()) {
                 lines.add("");
                 lines.addAll(table);

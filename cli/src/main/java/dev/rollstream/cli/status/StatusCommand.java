@@ -7,6 +7,7 @@ import dev.rollstream.cli.journal.PastState;
 import dev.rollstream.cli.options.Moment;
 import dev.rollstream.dashboard.UnattendedStates;
 import dev.rollstream.runtime.KafkaSession;
+import dev.rollstream.runtime.KafkaSettings;
 import dev.rollstream.runtime.StateReader;
 import dev.rollstream.schemas.Json;
 import dev.rollstream.schemas.avro.RolloutState;
@@ -94,6 +95,12 @@ public final class StatusCommand extends ReadingCommand {
             text(states, Set.copyOf(UnattendedStates.among(states, session)), Instant.now())
                     .forEach(out::println);
         }
+    }
+
+    @Override
+    List<String> withoutKafka(KafkaSettings settings) {
+        return BriefingText.withoutKafka(
+                settings.bootstrapServers(), kafka.originOfBrokers(settings, spec.commandLine()));
     }
 
     private List<String> text(List<RolloutState> states, Set<RolloutState> unattended, Instant now) {

@@ -41,7 +41,8 @@ class BriefingTest extends ClosedLoop {
         crashMatches(4);
 
         says(Urgency.ACT, "NOT all right. 4 of the last 4 matches crashed.", "out of memory (exit code 137)");
-        assertThat(briefing().next()).endsWith("v0 (revision v0):");
+        assertThat(briefing().next()).endsWith("v0 (revision v0). This ends no running match:");
+        assertThat(briefing().problem()).endsWith("only a new release is rolled back automatically.");
         assertThat(briefing().command()).matches("rollstream undo fleetrollout/\\S+ .* --to-revision=v0");
         simulation.operator().undoTo("v0");
         pass(60);
@@ -74,7 +75,8 @@ class BriefingTest extends ClosedLoop {
         pass(3);
 
         says(Urgency.ACT, "NOT all right. No server is Ready", "The fleet is full");
-        assertThat(briefing().next()).contains("raise spec.replicas");
+        assertThat(briefing().next()).contains("With no autoscaler, raise spec.replicas");
+        assertThat(briefing().problem()).endsWith("its size is limited to 4.");
     }
 
     @Test
@@ -117,7 +119,8 @@ class BriefingTest extends ClosedLoop {
         pass(120);
 
         says(Urgency.WATCH, "All right.", "The release of v1 (revision v1) was rolled back");
-        assertThat(briefing().problem()).contains("exit code 1");
+        assertThat(briefing().problem())
+                .containsPattern("At that moment: .* By now, \\d+ of its servers died: exit code 1");
     }
 
     @Test
@@ -128,6 +131,11 @@ class BriefingTest extends ClosedLoop {
         pass(3);
 
         says(Urgency.WATCH, "All right.", "the webhook denied the request");
+        assertThat(briefing().next()).startsWith("This can wait");
+
+        allocate(4);
+        pass(3);
+        assertThat(briefing().next()).startsWith("Correct what is refused");
     }
 
     @Test

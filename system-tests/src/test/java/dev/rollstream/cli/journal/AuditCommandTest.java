@@ -89,7 +89,7 @@ class AuditCommandTest {
         assertThat(lines())
                 .contains(
                         "2222222222 0 played, 0 crashed, 0 lost 0 played, 1 crashed (1 in a match), 1 lost Undecided",
-                        "REVISION DIED OF SERVERS IN A MATCH LATEST")
+                        "REVISION DIED OF SERVERS MID-MATCH LATEST")
                 .endsWith("In all, since 2025-03-01T12:03:30.000Z: 1 match crashed, 1 lost");
     }
 

@@ -6,12 +6,16 @@ import dev.rollstream.schemas.Json;
 import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.avro.CanaryStep;
 import dev.rollstream.schemas.avro.ChangeStatus;
+import dev.rollstream.schemas.avro.EndCounts;
+import dev.rollstream.schemas.avro.FleetStatus;
 import dev.rollstream.schemas.avro.ReleaseStatus;
 import dev.rollstream.schemas.avro.RollbackCause;
 import dev.rollstream.schemas.avro.RolloutState;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class StateTextTest {
     @Test
@@ -44,7 +48,7 @@ class StateTextTest {
                         "Message:  waiting for 3 servers",
                         "Changed:  4s ago, at generation 2",
                         "Began:    5m ago, with 8 Ready; the fewest since was 6",
-                        "Servers:  22 of 20 desired: 7 Ready, 1 Reserved, 11 Allocated",
+                        "Servers:  22 of 20 desired: 3 booting, 7 Ready, 1 Reserved, 11 Allocated",
                         "Budget:   8 spare, a floor of 6 Ready, a surge of 2",
                         "",
                         "REVISION    ROLE    SET  BOOTING  READY  RESERVED  ALLOCATED  LEAVING  IMAGES",
@@ -64,9 +68,51 @@ class StateTextTest {
                         "Players:  NOT all right. 14 of the last 15 matches crashed.",
                         "Release:  prod/game:2 -> game:2 (change cause: moved)")
                 .endsWith(
-                        "REVISION    DIED OF                        SERVERS  IN A MATCH  LATEST",
-                        "aaaaaaaaaa  out of memory (exit code 137)  15       14          game-x7k2p, 4s ago",
+                        "REVISION    DIED OF                        SERVERS  MID-MATCH  LATEST",
+                        "aaaaaaaaaa  out of memory (exit code 137)  15       14         game-x7k2p, 4s ago",
                         "In all, since 54s ago: 14 matches crashed, 1 server crashed outside of a match");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            8 | 0 | in use. During the release, Ready fell to 0, so new players may have been turned away.
+            8 | 5 | in use. During the release, Ready fell to 5, and the floor is 6.
+            8 | 6 | in use.
+            0 | 0 | in use.
+            4 | 3 | in use.
+            """)
+    void playersAreSaidToHaveBeenShortOnlyIfReadyFell(int atStart, int lowest, String end) {
+        RolloutState state = States.ofCanary("default", "game");
+        state.getFleet().setReadyAtStart(atStart);
+        state.getFleet().setLowestReady(lowest);
+
+        assertThat(StateText.detail(state, NOW).get(1)).endsWith(end);
+    }
+
+    @Test
+    void aRollbackThatBeganAtTheLowPointStillTellsOfIt() {
+        RolloutState state = States.ofRollback("default", "game");
+        state.getFleet().setReadyAtStart(0);
+        state.getFleet().setLowestReady(0);
+
+        assertThat(StateText.detail(state, NOW).get(1))
+                .contains("During the rejected release or its rollback, Ready fell to 0");
+    }
+
+    @Test
+    void aRefusedTemplateIsQuotedOnceAndHasNoEvidence() {
+        RolloutState state = States.ofCanary("default", "game");
+        FleetStatus fleet = state.getFleet();
+        fleet.setTemplateRefusal("no port; no name");
+        state.setMessage("no port; no name; 2 servers boot");
+        fleet.setRevisions(fleet.getRevisions().subList(1, 2));
+        fleet.getRelease().getEvidence().setTarget(new EndCounts(0L, 0L, 0L, 0L));
+        fleet.getRelease().getEvidence().setStable(new EndCounts(0L, 0L, 0L, 0L));
+
+        assertThat(String.join("\n", StateText.detail(state, NOW)))
+                .containsOnlyOnce("no port; no name")
+                .containsPattern("Message: +2 servers boot")
+                .doesNotContain("Evidence:", "PLAYED");
     }
 
     @Test
@@ -105,9 +151,9 @@ class StateTextTest {
                         "Evidence:  suspect: its matches lean toward a worse build")
                 .endsWith(
                         "",
-                        "REVISION    ROLE    PLAYED  CRASHED  IN A MATCH  CRASH RATE  LOST",
-                        "bbbbbbbbbb  target  21      4        3           12.5%       2",
-                        "aaaaaaaaaa  stable  990     11       10          1.0%        0");
+                        "REVISION    ROLE    PLAYED  CRASHED  CRASHED MID-MATCH  CRASH RATE  LOST",
+                        "bbbbbbbbbb  target  21      4        3                  12.5%       2",
+                        "aaaaaaaaaa  stable  990     11       10                 1.0%        0");
         assertThat(StateText.line(state))
                 .endsWith(
                         "[target 21 played, 4 crashed (3 in a match), 2 lost; stable 990 played, 11 crashed (10 in a match), 0 lost]");
@@ -121,9 +167,9 @@ class StateTextTest {
         assertThat(StateText.detail(state, NOW))
                 .noneMatch(line -> line.startsWith("Evidence:"))
                 .endsWith(
-                        "bbbbbbbbbb  rejected     24      7        6           20.0%       2",
-                        "aaaaaaaaaa  stable then  1000    11       10          1.0%        0",
-                        "aaaaaaaaaa  stable       1200    13       12          1.0%        1");
+                        "bbbbbbbbbb  rejected     24      7        6                  20.0%       2",
+                        "aaaaaaaaaa  stable then  1000    11       10                 1.0%        0",
+                        "aaaaaaaaaa  stable       1200    13       12                 1.0%        1");
 
         state.getFleet().getRelease().getRollback().setCause(RollbackCause.Undone);
         assertThat(StateText.detail(state, NOW)).anyMatch(line -> line.matches("- +stable then .*"));

@@ -18,6 +18,8 @@ import dev.rollstream.schemas.avro.Pulse;
 import dev.rollstream.schemas.avro.RolloutState;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -27,6 +29,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -160,13 +163,26 @@ class StatusAndWatchTest {
     }
 
     @Test
-    void saysWhenNothingListens() throws Exception {
+    void saysWhenNothingListens(@TempDir Path directory) throws Exception {
         String nowhere = "127.0.0.1:" + TestKafka.freePort();
         try (var session = KafkaSession.open(settings)) {
             States.publish(session, States.of("default", "game"));
         }
 
-        assertFailsSaying(Invocation.of("status", "--bootstrap-servers=" + nowhere), "nothing listens at " + nowhere);
+        Invocation status = Invocation.of("status", "--bootstrap-servers=" + nowhere);
+        assertThat(status.status()).isEqualTo(1);
+        assertThat(status.err())
+                .singleElement()
+                .asString()
+                .contains("nothing listens at " + nowhere)
+                .doesNotContain("standalone");
+        assertThat(status.out()).contains("Address:  " + nowhere + ", from --bootstrap-servers");
+        Path config = Files.writeString(directory.resolve("kafka.properties"), "bootstrap.servers=" + nowhere);
+        assertThat(Invocation.of("status", "--kafka-config=" + config).out())
+                .contains("Address:  " + nowhere + ", from the Kafka property bootstrap.servers");
+        assertFailsSaying(
+                Invocation.of("status", "-o", "json", "--bootstrap-servers=" + nowhere),
+                "nothing listens at " + nowhere);
         // It has copies of the schemas.
         kafka.delete(List.of(settings.metadataTopic()));
         assertFailsSaying(

@@ -15,6 +15,7 @@ import dev.rollstream.standalone.Standalone;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -57,8 +58,16 @@ class DashboardAnswersIT {
                 stepsThatNeverRanAndAChangeOfConfiguration();
             }
             browser.awaitText(".players", "Not known. Last seen: All right.");
+            browser.awaitText(".players .past", "Last seen: All right.");
+            browser.awaitText("#notices", " s ago.");
+            assertThat(browser.run(
+                                    "return [...document.querySelectorAll('.headline, .urgent')].map(one => getComputedStyle(one).filter).join()")
+                            .asString())
+                    .as("Act now is current, and keeps its colour")
+                    .isEqualTo("none,none");
             expectOnThePage(5, "no new state from rollstream", "Check that rollstream and Kafka are running");
-            assertThat(firstScreenOfStatus(5, "racing")).contains("Kafka is down", "Matches go on");
+            assertThat(firstScreenOfStatus(5, "racing"))
+                    .contains("Kafka does not answer", "new players can join", "from --bootstrap-servers");
             assertThat(browser.complaints()).isEmpty();
         }
     }
@@ -72,6 +81,7 @@ class DashboardAnswersIT {
 
         browser.awaitText(".players", "new players are turned away");
         expect(1, "lobby", "The fleet is full", "raise spec.replicas");
+        assertThat(browser.texts(".headline .quiet")).containsExactly("Complete");
     }
 
     private void aStableBuildThatCrashesAndItsUndo() throws Exception {
@@ -90,6 +100,11 @@ class DashboardAnswersIT {
         expect(2, "arena", "out of memory", "arena:1.9");
 
         players.stopTraffic();
+        browser.run("document.addEventListener('copy', () => window.copied = getSelection().toString())");
+        browser.click("[data-copy]");
+        browser.awaitText("[data-copy]", "Copied");
+        assertThat(browser.texts(".next .command"))
+                .containsExactly(browser.run("return window.copied").asString());
         order(browser.texts(".next .command")
                 .get(0)
                 .replaceFirst("^rollstream ", "")
@@ -129,6 +144,7 @@ class DashboardAnswersIT {
                 .replaceFirst(".*fewest Ready (\\d+) since the rejected release began.*", "$1");
         assertThat(Integer.parseInt(fewest)).isLessThanOrEqualTo(lowestCharted).isLessThan(16);
         expect(3, "duel", "was rolled back", "Nothing urgent");
+        assertThat(browser.texts(".headline .warning")).containsExactly("Rolled back");
     }
 
     private void aRefusedTemplate() throws Exception {
@@ -137,7 +153,9 @@ class DashboardAnswersIT {
 
         apply("raid", 10, "prod/raid:5.1", "", "add the voice port");
 
-        expect(4, "raid", "containerPort: Required value", "Correct what is refused");
+        expect(4, "raid", "containerPort: Required value", "This can wait");
+        assertThat(browser.texts(".summary")).singleElement().asString().containsOnlyOnce("Required value");
+        assertThat(browser.texts(".comparison")).isEmpty();
     }
 
     private void theListOfThemAll() throws Exception {
@@ -181,9 +199,12 @@ class DashboardAnswersIT {
                 "--kubeconfig=" + kubeconfig,
                 "--bootstrap-servers=" + kafka.bootstrapServers(),
                 "--schema-registry-url=" + kafka.registryUrl());
-        List<String> lines = Stream.concat(status.err().stream(), status.out().stream())
-                .limit(TERMINAL_ROWS)
-                .toList();
+        List<String> all =
+                Stream.concat(status.err().stream(), status.out().stream()).toList();
+        List<String> lines = new ArrayList<>(all.subList(0, Math.min(TERMINAL_ROWS, all.size())));
+        if (all.size() > TERMINAL_ROWS) {
+            lines.add("[" + (all.size() - TERMINAL_ROWS) + " more lines below the first screen]");
+        }
         Files.write(Path.of("target/faults/status-answers-" + failure + ".txt"), lines);
         return String.join("\n", lines);
     }

@@ -154,7 +154,7 @@ class DashboardIT {
         cluster.release("default", "arena", "arena:3");
 
         browser.awaitText(".summary .problem", "was rolled back");
-        browser.awaitText(".summary .message", "crashed, and the limit is 2");
+        browser.awaitText(".summary .problem", "crashed, and the limit is 2");
         browser.awaitText(".legend li", "arena:3 rejected");
         assertThat(browser.texts(".evidence td:nth-child(2)")).containsExactly("rejected", "stable then", "stable");
         assertThat(Integer.parseInt(browser.texts(".evidence td:nth-child(4)").get(0)))
@@ -257,7 +257,7 @@ class DashboardIT {
     private void showsMarkupAsText() throws Exception {
         cluster.refuse("arena:" + MARKUP, "denied: " + MARKUP);
         cluster.release("default", "arena", "arena:" + MARKUP);
-        browser.awaitText(".summary .message", "denied: " + MARKUP);
+        browser.awaitText(".summary .problem", "denied: " + MARKUP);
         browser.awaitText(".timeline", "denied: " + MARKUP);
         assertThat(browser.texts("main img, main b")).isEmpty();
 
