@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -98,8 +99,6 @@ class ColdClusterTest {
         private static final int BUFFER = 40;
         private static final int PLACES = 400;
         private static final int MATCH_SECONDS = 1_200;
-        private static final Behaviour GAME =
-                Behaviour.bootsIn(random -> Duration.ofMillis(random.nextInt(20_000, 30_000)));
 
         private final long seed;
         private final Random random;
@@ -109,7 +108,7 @@ class ColdClusterTest {
             this.seed = seed;
             simulation.referee().skipReplay();
             random = new Random(new SplittableRandom(seed).nextLong());
-            agones.setUsualBehaviour(GAME);
+            agones.setUsualBehaviour(Behaviour.bootsIn(Peak::bootTime));
             agones.setSlotsPerNode(PLACES / NODES);
             agones.quirks().fullestNodeFirst(true).packedAllocation(true);
             for (int number = 4; number <= NODES; number++) {
@@ -128,7 +127,9 @@ class ColdClusterTest {
         private Release play(Duration pull, PrePullRules prePull) {
             fill(prePull);
             long began = world.now();
-            release("v1", GAME.pulledIn(pull));
+            // The same boots with and without the fetch, so that a comparison measures the fetch and not the draws.
+            var boots = new Random(~seed);
+            release("v1", Behaviour.bootsIn(unused -> bootTime(boots)).pulledIn(pull));
             await(() -> census.idle("v0") == 0, 7_200);
             double seconds = (world.now() - began) / 1000.0;
             pass(60);
@@ -147,6 +148,10 @@ class ColdClusterTest {
             apply(spec.withBuffer(Integer.toString(BUFFER), BUFFER, PLACES));
             players.startTraffic((double) MATCHES / MATCH_SECONDS, Peak::matchLength);
             pass(60);
+        }
+
+        private static Duration bootTime(RandomGenerator random) {
+            return Duration.ofMillis(random.nextInt(20_000, 30_000));
         }
 
         private static Duration matchLength(Random random) {

@@ -13,9 +13,14 @@ record ReplaceMode(Situation situation) {
         boolean crashingInWaves = crashesInWaves();
         int oldIdle = crashingInWaves ? floor : Math.max(0, floor - target.covered());
         int newIdle = situation.idleThatFit(situation.idleWanted());
-        int leftToPlayers = situation
-                .census()
-                .sumOfOld(old -> situation.isRejected(old) ? 0 : old.health().taken());
+        // Once the target holds the floor by itself, to wait for players would only start more matches on old builds.
+        boolean holdsTheFloor = !crashingInWaves && target.available() >= Math.max(1, floor);
+        int leftToPlayers = holdsTheFloor
+                ? 0
+                : situation
+                        .census()
+                        .sumOfOld(old ->
+                                situation.isRejected(old) ? 0 : old.health().taken());
         String why = "the floor is " + floor + " and " + target.revision() + " covers " + target.covered() + " ("
                 + target.available() + " Ready, " + target.refilling() + " refilling, "
                 + target.health().crashed() + " crashed)"

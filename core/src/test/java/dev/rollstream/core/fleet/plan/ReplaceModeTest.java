@@ -57,4 +57,14 @@ class ReplaceModeTest {
         assertThat(fleet.actions())
                 .containsExactly(new FleetAction.Retire("old", FleetAction.Group.READY, 14, 15, 6, replaceIn));
     }
+
+    @Test
+    void noneIsLeftToPlayersOnceTheTargetHoldsTheFloor() {
+        fleet.proven = true;
+        fleet.newReady = 15;
+        fleet.oldReady = 2;
+        fleet.takenFromOld = 2;
+
+        assertThat(fleet.goal().leftToPlayers()).isZero();
+    }
 }
