@@ -56,7 +56,12 @@ class ProbationTest extends ClosedLoop {
 
         await(() -> "v1".equals(stable()), 200);
 
-        assertThat(simulation.referee().states()).noneMatch(state -> state.getPhase() == Phase.Stalled);
+        // Once it is stable, one match in five is close enough to the alarm for a crashing build to set it off by
+        // chance.
+        assertThat(simulation.referee().states())
+                .filteredOn(state -> Rulings.isOnProbation(state.getFleet()))
+                .isNotEmpty()
+                .noneMatch(state -> state.getPhase() == Phase.Stalled);
     }
 
     @Test
