@@ -34,15 +34,13 @@ public final class CommandStart {
     public static void run(Lab lab, Sizes sizes, Path app, @Nullable Path baseline) throws Exception {
         Path ours = app.resolve("bin/rollstream");
         Path theirs = baseline == null ? withoutArchive(lab, app) : baseline;
-        try (var installation = new Installation(lab, "commands", Installation.PARTITIONS)) {
-            List<BenchFleet> fleets;
-            try (var feed = new Feed(installation)) {
-                Program orchestrator = installation.service("orchestrator", "orchestrator");
-                fleets = Throughput.addEstate(feed, sizes.withSmallEstate());
-                feed.release(orchestrator);
-                Folding.verify(installation, feed, fleets);
-                installation.stopPrograms();
-            }
+        try (var installation = new Installation(lab, "commands", Installation.PARTITIONS);
+                var feed = new Feed(installation)) {
+            // It runs throughout, since without one `status` waits for a pulse.
+            Program orchestrator = installation.service("orchestrator", "orchestrator");
+            List<BenchFleet> fleets = Throughput.addEstate(feed, sizes.withSmallEstate());
+            feed.release(orchestrator);
+            Folding.verify(installation, feed, fleets);
             Report.table(
                     "Commands: the median of " + RUNS + " runs",
                     "",
