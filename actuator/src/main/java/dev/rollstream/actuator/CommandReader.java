@@ -19,29 +19,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Reads the topics of commands: this actuator's share of the commands, and every pulse for its cluster. */
-final class CommandReader {
+record CommandReader(
+        ServedRollouts scope,
+        WireFormat<CommandMessage> format,
+        Sink commands,
+        BiConsumer<ConsumerRecord<String, byte[]>, String> garbage) {
     interface Sink {
         void accept(TopicPartition source, RolloutKey key, Command command);
     }
 
     private static final Logger LOG = LoggerFactory.getLogger(CommandReader.class);
     private static final Duration POLL = Duration.ofMillis(500);
-
-    private final ServedRollouts scope;
-    private final WireFormat<CommandMessage> format;
-    private final Sink commands;
-    private final BiConsumer<ConsumerRecord<String, byte[]>, String> garbage;
-
-    CommandReader(
-            ServedRollouts scope,
-            WireFormat<CommandMessage> format,
-            Sink commands,
-            BiConsumer<ConsumerRecord<String, byte[]>, String> garbage) {
-        this.scope = scope;
-        this.format = format;
-        this.commands = commands;
-        this.garbage = garbage;
-    }
 
     void pollCommands(Consumer<String, byte[]> consumer) throws InterruptedException {
         ConsumerRecords<String, byte[]> records = consumer.poll(POLL);
