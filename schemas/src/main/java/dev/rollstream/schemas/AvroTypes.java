@@ -32,11 +32,14 @@ public final class AvroTypes {
     }
 
     public static <V extends SpecificRecord> DatumWriter<V> writer(Class<V> type) {
-        return new CompiledWriter<>(schema(type), model(type));
+        return new LayoutWriter<>(Layout.of(schema(type), model(type)));
     }
 
     /** Reads what was written with the given schema. Thread-safe. */
     public static <V extends SpecificRecord> DatumReader<V> reader(Class<V> type, Schema written) {
+        if (written.equals(schema(type))) {
+            return new LayoutReader<>(type, Layout.of(schema(type), model(type)));
+        }
         try {
             // A shared builder can hand one thread a reader that another is still building.
             return new FastReaderBuilder(model(type)).createDatumReader(written, schema(type));

@@ -14,10 +14,13 @@ import org.apache.avro.io.EncoderFactory;
 /** A header that names a schema, followed by exactly one Avro value. */
 final class Framing {
     /** A thread's buffers, which would otherwise be a sixth of all that the orchestrator allocates. */
-    private record Buffers(ByteArrayOutputStream bytes, BinaryEncoder encoder) {
+    private record Buffers(ByteArrayOutputStream bytes, BinaryEncoder encoder, BinaryDecoder decoder) {
         static Buffers create() {
             var bytes = new ByteArrayOutputStream();
-            return new Buffers(bytes, EncoderFactory.get().binaryEncoder(bytes, null));
+            return new Buffers(
+                    bytes,
+                    EncoderFactory.get().binaryEncoder(bytes, null),
+                    DecoderFactory.get().binaryDecoder(new byte[0], null));
         }
     }
 
@@ -42,8 +45,12 @@ final class Framing {
 
     static <V> V read(byte[] bytes, int headerLength, DatumReader<V> reader) throws UnreadableRecordException {
         // Over an array, Avro checks each length against the bytes that are left before it allocates.
-        BinaryDecoder decoder =
-                DecoderFactory.get().binaryDecoder(bytes, headerLength, bytes.length - headerLength, null);
+        BinaryDecoder decoder = DecoderFactory.get()
+                .binaryDecoder(
+                        bytes,
+                        headerLength,
+                        bytes.length - headerLength,
+                        BUFFERS.get().decoder());
         try {
             V value = reader.read(null, decoder);
             if (!decoder.isEnd()) {
