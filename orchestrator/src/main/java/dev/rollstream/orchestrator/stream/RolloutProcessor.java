@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class RolloutProcessor implements Processor<String, byte[], String, byte[]> {
     private static final long LONGEST_GATHERING_MILLIS = 2_000;
 
+    /** For all partitions together. */
+    private static final long CACHE_BYTES = Runtime.getRuntime().maxMemory() / 6;
+
     private final Wiring wiring;
     private final MeterRegistry meters;
     private final DeadLetters deadLetters;
@@ -32,6 +35,9 @@ final class RolloutProcessor implements Processor<String, byte[], String, byte[]
     private Engine engine;
     private @Nullable Cancellable alarm;
     private long alarmAt;
+
+    /** Going by the last record, or 0 if there has been none since the last tick. */
+    private long gatheringMillis;
 
     RolloutProcessor(Wiring wiring, MeterRegistry meters) {
         this.wiring = wiring;
@@ -45,7 +51,9 @@ final class RolloutProcessor implements Processor<String, byte[], String, byte[]
         context = taskContext;
         outputs = new TopicOutputs(context, wiring, meters);
         var storage = new StreamStorage(
-                context.getStateStore(RolloutTopology.OBJECTS), context.getStateStore(RolloutTopology.ROLLOUTS));
+                context.getStateStore(RolloutTopology.OBJECTS),
+                context.getStateStore(RolloutTopology.ROLLOUTS),
+                CACHE_BYTES / wiring.partitions());
         context.<CommitHook>getStateStore(CommitHook.NAME)
                 .beforeEachCommit(
                         () -> storage.flush((key, cause) -> engine.fail(key, cause, context.currentSystemTimeMs())));
@@ -71,7 +79,8 @@ final class RolloutProcessor implements Processor<String, byte[], String, byte[]
         // A decision costs a transaction. Deciding after every event of a backlog would keep the backlog from ever
         // clearing, so the later the events are, the more of them are gathered first.
         long lateMillis = context.currentSystemTimeMs() - record.timestamp();
-        setAlarm(Math.min(lateMillis / 2, LONGEST_GATHERING_MILLIS));
+        gatheringMillis = Math.min(lateMillis / 2, LONGEST_GATHERING_MILLIS);
+        setAlarm(gatheringMillis);
     }
 
     private void feed(String topic, Record<String, byte[]> record)
@@ -110,7 +119,9 @@ final class RolloutProcessor implements Processor<String, byte[], String, byte[]
         engine.tick(now);
         outputs.decided();
         outputs.copyEarlierStates();
-        setAlarm(0);
+        // Among many rollouts some timer is always about to end, and its tick would cut the gathering short.
+        setAlarm(gatheringMillis);
+        gatheringMillis = 0;
     }
 
     private void cancelAlarm() {

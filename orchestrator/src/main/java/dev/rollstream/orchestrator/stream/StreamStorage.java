@@ -28,9 +28,12 @@ final class StreamStorage implements RolloutStore {
 
     private final KeyValueStore<String, byte[]> objects;
     private final KeyValueStore<String, byte[]> rollouts;
+    private final ObjectCache cache;
     private final Map<RolloutKey, Supplier<StoredRollout>> unsaved = new LinkedHashMap<>();
 
-    StreamStorage(KeyValueStore<String, byte[]> objects, KeyValueStore<String, byte[]> rollouts) {
+    /** It lasts no longer than the task's stores are open, so its cache holds nothing of an aborted transaction. */
+    StreamStorage(KeyValueStore<String, byte[]> objects, KeyValueStore<String, byte[]> rollouts, long cacheBytes) {
+        this.cache = new ObjectCache(cacheBytes);
         this.objects = objects;
         this.rollouts = rollouts;
     }
@@ -94,7 +97,9 @@ final class StreamStorage implements RolloutStore {
 
         @Override
         public @Nullable LedgerEntry get(String id) {
-            byte[] bytes = objects.get(prefix + id);
+            String key = prefix + id;
+            byte[] cached = cache.get(key);
+            byte[] bytes = cached != null ? cached : objects.get(key);
             return bytes == null ? null : entry(bytes);
         }
 
@@ -102,12 +107,21 @@ final class StreamStorage implements RolloutStore {
         public void put(String id, LedgerEntry entry) {
             var stored =
                     new StoredObject(entry.name(), entry.version(), entry.snapshot(), Facts.toAvroOrNull(entry.fact()));
-            objects.put(prefix + id, RecordSize.checked(OBJECT.write(stored)));
+            String key = prefix + id;
+            byte[] bytes = RecordSize.checked(OBJECT.write(stored));
+            objects.put(key, bytes);
+            if (entry.fact() == null) {
+                // Nothing more is expected of a deleted object.
+                cache.remove(key);
+            } else {
+                cache.put(key, bytes);
+            }
         }
 
         @Override
         public void remove(String id) {
             objects.put(prefix + id, null);
+            cache.remove(prefix + id);
         }
 
         @Override

@@ -74,7 +74,7 @@ public final class StreamsWorker implements KafkaSupervisor.Worker {
         Map<String, Object> config = ClientDefaults.config();
         // The processor asks for a commit whenever someone waits for one. The interval is for the journal and for
         // counts.
-        config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 250);
+        config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 500);
         // A transaction's first batch is often sent back to wait for the last commit. Batches behind it would fail.
         config.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, 1);
         config.put(StreamsConfig.POLL_MS_CONFIG, 10);
@@ -111,6 +111,11 @@ public final class StreamsWorker implements KafkaSupervisor.Worker {
     private Wiring wiring(KafkaSession session, StoreVersions versions) {
         CommandTopics commandTopics = session.commandTopics();
         return new Wiring() {
+            @Override
+            public int partitions() {
+                return session.partitions();
+            }
+
             @Override
             public String commandTopic(String cluster) {
                 return commandTopics.toWrite(cluster);

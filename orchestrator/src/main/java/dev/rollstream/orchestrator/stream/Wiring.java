@@ -15,6 +15,11 @@ public interface Wiring {
 
     <V extends SpecificRecord> WireFormat<V> format(Topic<V> topic);
 
+    /** Of each topic. */
+    default int partitions() {
+        return 1;
+    }
+
     /** Where a cluster's commands and pulses go at present. */
     default String commandTopic(String cluster) {
         return name(Topic.COMMANDS);

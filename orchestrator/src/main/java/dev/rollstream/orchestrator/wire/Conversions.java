@@ -18,6 +18,7 @@ import dev.rollstream.schemas.avro.MomentSpan;
 import dev.rollstream.schemas.avro.ReleaseSummary;
 import dev.rollstream.schemas.avro.SlotCount;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -89,9 +90,11 @@ final class Conversions {
     }
 
     static List<MomentSpan> spans(Moments moments) {
-        return moments.spans().stream()
-                .map(span -> new MomentSpan(span.from(), span.to() - span.from(), span.count()))
-                .toList();
+        List<MomentSpan> spans = new ArrayList<>(moments.spans().size());
+        for (Moments.Span span : moments.spans()) {
+            spans.add(new MomentSpan(span.from(), span.to() - span.from(), span.count()));
+        }
+        return spans;
     }
 
     static Moments moments(List<MomentSpan> spans) {

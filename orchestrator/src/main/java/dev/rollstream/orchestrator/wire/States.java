@@ -66,6 +66,10 @@ public final class States {
     }
 
     private static int sum(List<FleetFigures.Row> rows, ToIntFunction<FleetFigures.Row> figure) {
-        return rows.stream().mapToInt(figure).sum();
+        int sum = 0;
+        for (FleetFigures.Row row : rows) {
+            sum += figure.applyAsInt(row);
+        }
+        return sum;
     }
 }

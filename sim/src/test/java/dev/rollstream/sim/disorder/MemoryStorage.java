@@ -25,11 +25,16 @@ final class MemoryStorage implements RolloutStore {
     private final Map<RolloutKey, StoredRollout> rollouts = new LinkedHashMap<>();
     private final Deque<Runnable> undo = new ArrayDeque<>();
 
+    private final Map<RolloutKey, Supplier<StoredRollout>> unsaved = new LinkedHashMap<>();
+
     void commit() {
+        unsaved.forEach((key, rollout) -> rollouts.put(key, rollout.get()));
+        unsaved.clear();
         undo.clear();
     }
 
     void abort() {
+        unsaved.clear();
         while (!undo.isEmpty()) {
             undo.pop().run();
         }
@@ -49,11 +54,12 @@ final class MemoryStorage implements RolloutStore {
 
     @Override
     public void save(RolloutKey key, Supplier<StoredRollout> rollout) {
-        write(rollouts, key, rollout.get());
+        unsaved.put(key, rollout);
     }
 
     @Override
     public void delete(RolloutKey key) {
+        unsaved.remove(key);
         write(rollouts, key, null);
     }
 

@@ -35,6 +35,7 @@ record CrashComparison(Ends stable) {
     private static final int MOST_MATCHES_BY_A_SHORT_RECORD = 300;
 
     private static final double ASSUMED_RATE = 0.02;
+    private static final double HALF_LOG_TWO_PI = 0.5 * StrictMath.log(2 * Math.PI);
 
     /** Odds are multiplied from at least this rate, or a flawless record would take thousands of matches to equal. */
     private static final double LOWEST_BASE_RATE = 0.01;
@@ -46,23 +47,23 @@ record CrashComparison(Ends stable) {
         long idleCrashes = target.crashed() - crashes;
         // At peak time few servers wait long enough to crash unused, and one that exits with 0 in a match has played
         // it.
-        double idleRatio = target.matches() == 0
+        double idleRatio = target.matches() == 0 || idleCrashes <= 1
                 ? 0
                 : ratio(
                         idleCrashes,
                         sound + crashes + running + ready,
                         stable.crashed() - stable.crashedMatches(),
                         stableMatches());
-        if (isWorse(crashes, matchRatio(crashes, sound + running)) || isWorse(idleCrashes, idleRatio)) {
+        if ((crashes >= FEWEST_CRASHES_TO_REJECT && matchRatio(crashes, sound + running) >= WORSE_AT)
+                || (idleCrashes >= FEWEST_CRASHES_TO_REJECT && idleRatio >= WORSE_AT)) {
             return Comparison.WORSE;
         }
-        double ratio = matchRatio(crashes, sound);
-        if (ratio >= SUSPECT_AT || (idleCrashes > 1 && idleRatio >= SUSPECT_AT)) {
+        if ((crashes > 0 && matchRatio(crashes, sound) >= SUSPECT_AT) || idleRatio >= SUSPECT_AT) {
             return Comparison.SUSPECT;
         }
         // Until as many have ended as are running, only the short matches have been seen to their end.
-        return matchRatio(crashes, target.played()) <= ACCEPTED_AT
-                        && target.matches() >= Math.max(SHORTEST_RECORD, running)
+        return target.matches() >= Math.max(SHORTEST_RECORD, running)
+                        && matchRatio(crashes, target.played()) <= ACCEPTED_AT
                 ? Comparison.ACCEPTED
                 : Comparison.UNDECIDED;
     }
@@ -75,10 +76,6 @@ record CrashComparison(Ends stable) {
 
     private long stableMatches() {
         return stable.matches() + stable.lost();
-    }
-
-    private static boolean isWorse(long crashes, double ratio) {
-        return crashes >= FEWEST_CRASHES_TO_REJECT && ratio >= WORSE_AT;
     }
 
     private double matchRatio(long crashes, long sound) {
@@ -114,10 +111,6 @@ record CrashComparison(Ends stable) {
         if (x < 7) {
             return logGamma(x + 1) - StrictMath.log(x);
         }
-        return (x - 0.5) * StrictMath.log(x)
-                - x
-                + 0.5 * StrictMath.log(2 * Math.PI)
-                + 1 / (12 * x)
-                - 1 / (360 * x * x * x);
+        return (x - 0.5) * StrictMath.log(x) - x + HALF_LOG_TWO_PI + 1 / (12 * x) - 1 / (360 * x * x * x);
     }
 }

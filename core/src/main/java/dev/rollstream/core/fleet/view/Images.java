@@ -32,9 +32,21 @@ public final class Images {
     }
 
     private static boolean covers(List<String> some, List<String> others) {
-        return others.stream()
-                .map(Name::of)
-                .allMatch(other -> some.stream().map(Name::of).anyMatch(other::matches));
+        for (String other : others) {
+            if (!hasMatch(some, Name.of(other))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean hasMatch(List<String> images, Name wanted) {
+        for (String image : images) {
+            if (wanted.matches(Name.of(image))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static String lastSegment(String image) {

@@ -2,6 +2,8 @@ package dev.rollstream.core.fleet.view;
 
 import dev.rollstream.core.rollout.Amount;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +43,9 @@ public record ReleaseSpec(
 
     /** The serial of the latest order, or 0. */
     public long lastOrder() {
-        return orders.stream().mapToLong(Order::serial).max().orElse(0);
+        return orders.isEmpty()
+                ? 0
+                : Collections.max(orders, Comparator.comparingLong(Order::serial))
+                        .serial();
     }
 }

@@ -52,7 +52,11 @@ public record Revision(
     }
 
     public Counts all() {
-        return servers.values().stream().reduce(Counts.NONE, Counts::plus);
+        Counts all = Counts.NONE;
+        for (Counts owned : servers.values()) {
+            all = all.plus(owned);
+        }
+        return all;
     }
 
     public Outcomes outcomes() {

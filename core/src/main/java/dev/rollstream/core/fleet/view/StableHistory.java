@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,9 +69,14 @@ public record StableHistory(List<StableBuild> builds, long staleSince) {
             givenUp.add(noted.imagesOf(stable, view));
         }
         givenUp.removeIf(images -> Images.same(images, ofTarget));
+        // A build that is tried again must become stable and soak again.
+        Predicate<StableBuild> triedAgain =
+                build -> build.undone() && build.revision().equals(target);
+        if (givenUp.isEmpty() && noted.lastIndex(triedAgain) < 0) {
+            return noted;
+        }
         List<StableBuild> next = noted.builds.stream()
-                // A build that is tried again must become stable and soak again.
-                .filter(build -> !(build.undone() && build.revision().equals(target)))
+                .filter(triedAgain.negate())
                 .map(build -> givenUp.stream().anyMatch(images -> Images.same(images, build.images()))
                         ? new StableBuild(
                                 build.revision(), build.images(), build.stableAt(), build.unseenMillis(), true)
@@ -107,9 +111,10 @@ public record StableHistory(List<StableBuild> builds, long staleSince) {
     }
 
     private int lastIndex(Predicate<StableBuild> wanted) {
-        return IntStream.range(0, builds.size())
-                .filter(index -> wanted.test(builds.get(index)))
-                .max()
-                .orElse(-1);
+        int index = builds.size() - 1;
+        while (index >= 0 && !wanted.test(builds.get(index))) {
+            index--;
+        }
+        return index;
     }
 }
