@@ -16,7 +16,7 @@ import java.util.function.ToLongFunction;
 final class Horizon {
     static final int STALE_AFTER_MILLIS = 15_000;
 
-    private static final List<ObjectKind> KINDS =
+    static final List<ObjectKind> KINDS =
             List.of(ObjectKind.ROLLOUT, ObjectKind.SET, ObjectKind.SERVER, ObjectKind.POD);
 
     /**

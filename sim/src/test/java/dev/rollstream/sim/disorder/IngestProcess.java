@@ -204,7 +204,7 @@ final class IngestProcess {
                     "a heartbeat speaks for other topics, in which an event is still on its way");
         }
         long dueAt = kafka.events.get(value.getKind()).send(record);
-        if (value.getObject() != null && Topic.OBSERVED.contains(value.getKind())) {
+        if (value.getObject() != null && Horizon.KINDS.contains(value.getKind())) {
             lastEventDueAt = Math.max(lastEventDueAt, dueAt);
         }
     }

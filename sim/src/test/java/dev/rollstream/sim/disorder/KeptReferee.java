@@ -1,5 +1,6 @@
 package dev.rollstream.sim.disorder;
 
+import dev.rollstream.schemas.avro.CommandAction;
 import dev.rollstream.schemas.avro.FleetStatus;
 import dev.rollstream.schemas.avro.KeptStatus;
 import dev.rollstream.schemas.avro.RolloutState;
@@ -85,9 +86,8 @@ final class KeptReferee {
         long since = order == null ? 0 : order.viewAsOf();
         int most =
                 mostBuffer(spec, since) + truth.displacedReady() + truth.endedSince(order == null ? cacheAsOf : since);
-        if (order != null
-                && rulings.behind(order.command()).stream()
-                        .anyMatch(fleet -> fleet.getTargetRevision().equals(revision))) {
+        if (order != null && hasACeiling(order.command().getAction())) {
+            // In the transaction of a rollback or of its end, a revision is both. Only a target's growth has a ceiling.
             return false;
         } else if (order != null && truth.idleWantedOf(set) > most) {
             throw new Violation(
@@ -95,6 +95,13 @@ final class KeptReferee {
                     set.name() + " was asked for " + truth.idleWantedOf(set) + " idle servers, and may have " + most);
         }
         return true;
+    }
+
+    private static boolean hasACeiling(CommandAction action) {
+        if (action.getOpenSet() != null) {
+            return action.getOpenSet().getMaxServers() != null;
+        }
+        return action.getScaleSet() == null || action.getScaleSet().getMaxServers() != null;
     }
 
     /** The Ready servers that are no part of the target's floor. */

@@ -20,8 +20,9 @@ record HoldMode(Situation situation, TargetShare share) {
     /** The spare servers beyond the target's share, and any that are started ahead of a drain. */
     private int rest() {
         int attainable = situation.attainable();
-        // A trial that finds no node must be given room, or its checks would never be asked.
-        int surplus = !situation.progress().proven() && situation.needsRoom() ? 0 : share.surplus();
+        // A target that has no idle server on a node must be given room, or its checks and its step would never pass.
+        boolean hasNoPlace = !situation.progress().proven() || (!share.paused() && placedIdle() == 0);
+        int surplus = hasNoPlace && situation.needsRoom() ? 0 : share.surplus();
         int rest = Math.min(attainable, Math.max(0, attainable - share.newIdle()) + surplus);
         int unspentSurge = Math.max(
                 0, situation.ceiling() - situation.held() - situation.demand().keptIdle() - rest - share.newIdle());
@@ -31,11 +32,10 @@ record HoldMode(Situation situation, TargetShare share) {
     private int withinTheRoom(int oldIdle) {
         RevisionServers target = situation.target();
         Room room = situation.progress().room();
-        boolean moreMayFit = room.unfit() || situation.heldInTheRoom() + situation.attainable() > room.pods();
+        boolean moreMayFit = situation.heldInTheRoom() + situation.attainable() > room.pods();
         if (situation.progress().proven() && situation.needsRoom() && !room.crowded() && moreMayFit) {
             // Only the stable revision's pods can show whether the cluster is full, or the target's do not fit.
-            int placed = target.all().idle() - target.pods().unschedulable();
-            return Math.max(oldIdle, situation.attainable() - Math.max(0, placed));
+            return Math.max(oldIdle, situation.attainable() - placedIdle());
         } else if (share.paused() && !situation.progress().proven() && situation.needsRoom()) {
             // No deadline will end this trial, and only the stable revision's pods can show that the cluster has grown.
             return Math.max(oldIdle, situation.budget().floor());
@@ -45,5 +45,10 @@ record HoldMode(Situation situation, TargetShare share) {
             return Math.min(oldIdle, Math.max(left, situation.census().sumOfOld(RevisionServers::idleOrOrdered)));
         }
         return oldIdle;
+    }
+
+    private int placedIdle() {
+        RevisionServers target = situation.target();
+        return Math.max(0, target.all().idle() - target.pods().unschedulable());
     }
 }

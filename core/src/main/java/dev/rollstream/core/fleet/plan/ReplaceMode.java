@@ -11,8 +11,11 @@ record ReplaceMode(Situation situation) {
         RevisionServers target = situation.target();
         int floor = situation.floors().ofRelease();
         boolean crashingInWaves = crashesInWaves();
-        int oldIdle = crashingInWaves ? floor : Math.max(0, floor - target.covered());
         int newIdle = situation.idleThatFit(situation.idleWanted());
+        // Loose replacements that are surplus are retired in this same plan.
+        int surplus = Math.min(target.loose().booting(), target.all().idle() - newIdle);
+        int cancelled = Math.max(0, Math.min(target.refillingAndNotReady(), surplus));
+        int oldIdle = crashingInWaves ? floor : Math.max(0, floor - Math.max(0, target.covered() - cancelled));
         // Once the target holds the floor by itself, to wait for players would only start more matches on old builds.
         boolean holdsTheFloor = !crashingInWaves && target.available() >= Math.max(1, floor);
         int leftToPlayers = holdsTheFloor
@@ -33,7 +36,7 @@ record ReplaceMode(Situation situation) {
                 newIdle,
                 oldIdle,
                 leftToPlayers,
-                Floors.readyToLeave(floor, target.refillingAndNotReady()),
+                Floors.readyToLeave(floor, target.refillingAndNotReady() - cancelled),
                 why);
     }
 

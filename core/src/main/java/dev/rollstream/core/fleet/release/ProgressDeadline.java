@@ -2,7 +2,9 @@ package dev.rollstream.core.fleet.release;
 
 import dev.rollstream.core.fleet.census.RevisionServers;
 import dev.rollstream.core.fleet.plan.Situation;
+import dev.rollstream.core.fleet.view.Moments;
 import dev.rollstream.core.fleet.view.Outcomes;
+import dev.rollstream.core.fleet.view.Revision;
 import dev.rollstream.core.fleet.view.ReleaseSpec;
 import dev.rollstream.core.rollout.Times;
 
@@ -47,6 +49,19 @@ public record ProgressDeadline(Outcomes before, long mostSurvivors, long waitedM
             return new ProgressDeadline(baseline, survivors, 0, waiting ? now : 0);
         }
         return new ProgressDeadline(baseline, mostSurvivors, waitedUpTo(clock), waiting ? now : 0);
+    }
+
+    /**
+     * A server that has taken the place of one that was scaled away may have to fetch the images anew, on another node. So
+     * while that goes on and nothing fails, the oldest booting server gets the whole span, and the release at most two.
+     */
+    boolean hasPassed(ReleaseSpec rules, Revision target, RevisionServers.Health health, long seenUpTo) {
+        long span = 1000L * rules.progressDeadlineSeconds();
+        boolean fetches = health.fetching() > 0
+                || seenUpTo < target.fetches().lastSlowAt() + health.limits().bootLimitMillis();
+        Moments booting = target.history().unready();
+        boolean hasTimeLeft = fetches && !health.failedLately() && booting.last() != 0 && booting.countUpTo(seenUpTo - span) == 0;
+        return seenUpTo - (hasTimeLeft ? span : 0) >= deadline(rules);
     }
 
     /** When the deadline passes, if the wait goes on. */

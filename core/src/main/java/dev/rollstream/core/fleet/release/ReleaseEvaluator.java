@@ -380,7 +380,7 @@ public final class ReleaseEvaluator {
         if (!time.fresh()) {
             return null;
         }
-        if (time.seenUpTo() >= progressDeadline.deadline(rules)) {
+        if (progressDeadline.hasPassed(rules, view.revision(progress.target()), situation.target().health(), time.seenUpTo())) {
             String why = refusal.map(text -> ": " + text).orElseGet(situation.target()::obstacles);
             return new RollbackReason(
                     Rollback.Cause.DEADLINE,

@@ -6,6 +6,7 @@ import dev.rollstream.core.fleet.plan.TargetShare;
 import dev.rollstream.core.fleet.view.Allocations;
 import dev.rollstream.core.fleet.view.FleetSpec;
 import dev.rollstream.core.fleet.view.FleetView;
+import dev.rollstream.core.fleet.view.LatestMatches;
 import dev.rollstream.core.fleet.view.OldClients;
 import dev.rollstream.core.fleet.view.Outcomes;
 import dev.rollstream.core.fleet.view.ReleaseReport;
@@ -52,7 +53,8 @@ record ReleaseGates(FleetView view, FleetSpec spec, ReleaseProgress progress, Re
             return none;
         }
         var share = new ProtocolShare(view, situation, time.now());
-        return share.of(share.servers(oldClients.minReady()), target + " serves only the clients that it has");
+        int cap = step().map(step -> step.underCap(situation)).orElse(Integer.MAX_VALUE);
+        return share.of(Math.min(cap, share.servers(oldClients.minReady())), target + " serves only the clients that it has");
     }
 
     private TargetShare share(StepGate step, Situation situation, boolean quiet) {
@@ -66,7 +68,13 @@ record ReleaseGates(FleetView view, FleetSpec spec, ReleaseProgress progress, Re
     }
 
     boolean awaitsMatches() {
-        return applies() && !probation().isOver();
+        return applies() && (!probation().isOver() || crashesUncompared());
+    }
+
+    /** No comparison turns back a target with players of its own, and maxFailures counts its idle servers too. */
+    private boolean crashesUncompared() {
+        LatestMatches latest = view.revision(progress.target()).statistics().latestMatches();
+        return protocolsDiffer() && latest != null && time.now() < latest.crashingUntil();
     }
 
     List<String> awaited() {

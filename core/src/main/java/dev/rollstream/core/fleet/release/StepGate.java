@@ -73,7 +73,7 @@ record StepGate(ReleaseSpec.CanaryStep rule, boolean ofTrial, CanaryProgress can
         return share.of(allowed, why(situation, allowed < servers));
     }
 
-    private int underCap(Situation situation) {
+    int underCap(Situation situation) {
         Integer cap = rule.maxAllocated();
         return cap == null
                 ? Integer.MAX_VALUE
