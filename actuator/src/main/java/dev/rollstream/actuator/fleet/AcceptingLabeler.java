@@ -13,9 +13,11 @@ import java.util.stream.Stream;
 /** Opens a revision's servers to players, or closes its held ones, by the accepting label and the notice beside it. */
 record AcceptingLabeler(FleetClient fleet) {
 
-    /** Those are the soonest to empty. */
-    private static final Comparator<CachedServer> FEWEST_PLAYERS_FIRST =
-            Comparator.comparingLong(AcceptingLabeler::players).thenComparing(CachedServer::name);
+    /** The overflow marks cannot be taken back, and may turn players away already. The emptiest are the soonest to end. */
+    private static final Comparator<CachedServer> CLOSING_ORDER = Comparator.comparing(
+                    (CachedServer server) -> !server.state().getOverflowMarked())
+            .thenComparingLong(AcceptingLabeler::players)
+            .thenComparing(CachedServer::name);
 
     ApplyResult set(SetAccepting order, Instant now) {
         boolean accepting = order.getAccepting();
@@ -77,15 +79,15 @@ record AcceptingLabeler(FleetClient fleet) {
             return open.stream()
                     .sorted(Comparator.comparing(
                                     (CachedServer server) -> !server.state().getDisplaced())
-                            .thenComparing(FEWEST_PLAYERS_FIRST))
+                            .thenComparing(CLOSING_ORDER))
                     .limit(Math.max(0, open.size() - Objects.requireNonNullElse(wanted, 0)));
         }
         Stream<CachedServer> closed = servers.stream().filter(CachedServer::isClosedToPlayers);
         return wanted == null
                 ? closed.filter(server -> server.isHeld() || server.isBooting() || server.isReady())
-                        .sorted(FEWEST_PLAYERS_FIRST)
+                        .sorted(CLOSING_ORDER)
                 : closed.filter(server -> server.isHeld())
-                        .sorted(FEWEST_PLAYERS_FIRST.reversed())
+                        .sorted(CLOSING_ORDER.reversed())
                         .limit(Math.max(0, wanted - open.size()));
     }
 

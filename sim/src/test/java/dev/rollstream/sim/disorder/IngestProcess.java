@@ -5,7 +5,6 @@ import dev.rollstream.ingest.observation.Outgoing;
 import dev.rollstream.ingest.observation.Reduced;
 import dev.rollstream.ingest.observation.WatchedRollouts;
 import dev.rollstream.kubernetes.Seen;
-import dev.rollstream.schemas.Topic;
 import dev.rollstream.schemas.avro.Chore;
 import dev.rollstream.schemas.avro.NodeState;
 import dev.rollstream.schemas.avro.ObjectKind;

@@ -89,7 +89,7 @@ final class Kafka {
             return overtakenUntil == 0 ? 0 : Math.max(overtakenUntil, upAt);
         }
 
-        /** Returns when it is due to arrive first. */
+        /** Returns when it is due in its turn. One that is overtaken comes later, behind its own topic's heartbeats too. */
         long send(T value) {
             if (!isUp()) {
                 return 0;
@@ -106,7 +106,7 @@ final class Kafka {
             if (faults.strikes(repeated)) {
                 deliver(value, lastDueAt + faults.millisUpTo(LATEST_REPEAT_MILLIS), epoch);
             }
-            return dueAt;
+            return lastDueAt;
         }
 
         private void deliver(T value, long dueAt, int sentIn) {

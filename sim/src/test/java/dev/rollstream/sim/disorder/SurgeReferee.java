@@ -61,7 +61,8 @@ final class SurgeReferee {
                 .sum();
         // Growth that only calls off a scale-down starts no server, unless neither watch has shown that it is done.
         int unseen = Math.min(more, truth.shedSince(Math.max(since, cacheAsOf), set.uid()));
-        if (more > unseen && truth.liveOrOrdered() > ceiling + restoring + unseen + truth.startedByClosedSetsSince(since)) {
+        if (more > unseen
+                && truth.liveOrOrdered() > ceiling + restoring + unseen + truth.startedByClosedSetsSince(since)) {
             throw new Violation(
                     Violation.Invariant.SURGE_KEPT,
                     order.command().getId() + " made it " + truth.liveOrOrdered() + " servers; the most is " + ceiling

@@ -143,7 +143,7 @@ public final class ProgressTracker {
         return progress.with()
                 .room(room)
                 .proven(proven)
-                .upSince(upSince)
+                .upSince(proven ? 0 : upSince)
                 .forfeited(Math.max(progress.forfeited(), stuck))
                 .lowestReady(
                         progress.hasArrived() ? progress.lowestReady() : Math.min(progress.lowestReady(), lowestReady))

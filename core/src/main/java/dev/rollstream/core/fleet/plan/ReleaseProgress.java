@@ -55,7 +55,8 @@ public record ReleaseProgress(
     static ReleaseProgress resuming(String rolloutUid, FleetSpec.Recorded recorded, Census census) {
         boolean proven =
                 census.target().all().up() > 0 && census.old().stream().allMatch(servers -> servers.open() == null);
-        // The places that the fleet lacks may have been given up for the target. Measured anew, the floor would sink again.
+        // The places that the fleet lacks may have been given up for the target. Measured anew, the floor would sink
+        // again.
         boolean gainedNothing = !recorded.target().equals(recorded.stable())
                 && census.target().all().up() == 0
                 && census.sum(servers -> servers.pods().placed()) < recorded.roomAtStart();
@@ -64,7 +65,8 @@ public record ReleaseProgress(
                 .target(recorded.target())
                 .stable(recorded.stable())
                 .start(new Start(recorded.startedAt(), recorded.readyAtStart(), recorded.roomAtStart()))
-                .room(Room.of(recorded.roomAtStart(), NodeWait.NONE).withLastSpentAt(gainedNothing ? recorded.updatedAt() : 0))
+                .room(Room.of(recorded.roomAtStart(), NodeWait.NONE)
+                        .withLastSpentAt(gainedNothing ? recorded.updatedAt() : 0))
                 .proven(proven)
                 .lowestReady(recorded.lowestReady())
                 .lowestUntilStable(recorded.lowestReady())

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param ready its Ready servers
  * @param stableEnds null when no revision is stable
  * @param protocolsDiffer whether the two have different players, so that only maxFailures can judge the target
+ * @param awaitsItsClients whether, with that, the stable revision has matches, so that the fleet is not merely quiet
  */
 record CrashVerdict(
         ReleaseProgress progress,
@@ -29,7 +30,8 @@ record CrashVerdict(
         int running,
         int ready,
         @Nullable Ends stableEnds,
-        boolean protocolsDiffer) {
+        boolean protocolsDiffer,
+        boolean awaitsItsClients) {
     /** A share of a few servers says little. */
     private static final int FEWEST_FAILURES_BY_SHARE = 3;
     /** Under a full quota the first servers are refused, until the trial has made room for them. */
@@ -38,6 +40,7 @@ record CrashVerdict(
     static CrashVerdict of(FleetView view, ReleaseProgress progress, Outcomes before) {
         String stable = progress.stable();
         Counts servers = view.revision(progress.target()).all();
+        boolean differ = view.protocolsDiffer(stable, progress.target());
         return new CrashVerdict(
                 progress,
                 view.revision(progress.target()).outcomes().since(before),
@@ -46,7 +49,8 @@ record CrashVerdict(
                 stable == null
                         ? null
                         : view.revision(stable).statistics().recent().all(),
-                view.protocolsDiffer(stable, progress.target()));
+                differ,
+                differ && stable != null && view.revision(stable).all().allocated() > 0);
     }
 
     Evidence evidence() {

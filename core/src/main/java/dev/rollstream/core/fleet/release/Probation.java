@@ -19,8 +19,8 @@ record Probation(ReleaseSpec rules, CanaryProgress canary, CrashVerdict verdict)
         }
         Comparison comparison = verdict.evidence().comparison();
         // Matches that were all lost, or ended unseen, have shown nothing.
-        boolean shown =
-                verdict.outcomes().allocated() == 0 || verdict.outcomes().ends().played() > 0;
+        boolean shown = (verdict.outcomes().allocated() == 0 && !verdict.awaitsItsClients())
+                || verdict.outcomes().ends().played() > 0;
         return comparison == Comparison.ACCEPTED || (verdict.running() == 0 && shown && !comparison.isAgainst());
     }
 

@@ -4,8 +4,8 @@ import dev.rollstream.core.fleet.census.RevisionServers;
 import dev.rollstream.core.fleet.plan.Situation;
 import dev.rollstream.core.fleet.view.Moments;
 import dev.rollstream.core.fleet.view.Outcomes;
-import dev.rollstream.core.fleet.view.Revision;
 import dev.rollstream.core.fleet.view.ReleaseSpec;
+import dev.rollstream.core.fleet.view.Revision;
 import dev.rollstream.core.rollout.Times;
 
 /**
@@ -60,7 +60,8 @@ public record ProgressDeadline(Outcomes before, long mostSurvivors, long waitedM
         boolean fetches = health.fetching() > 0
                 || seenUpTo < target.fetches().lastSlowAt() + health.limits().bootLimitMillis();
         Moments booting = target.history().unready();
-        boolean hasTimeLeft = fetches && !health.failedLately() && booting.last() != 0 && booting.countUpTo(seenUpTo - span) == 0;
+        boolean hasTimeLeft =
+                fetches && !health.failedLately() && booting.last() != 0 && booting.countUpTo(seenUpTo - span) == 0;
         return seenUpTo - (hasTimeLeft ? span : 0) >= deadline(rules);
     }
 

@@ -380,7 +380,8 @@ public final class ReleaseEvaluator {
         if (!time.fresh()) {
             return null;
         }
-        if (progressDeadline.hasPassed(rules, view.revision(progress.target()), situation.target().health(), time.seenUpTo())) {
+        if (progressDeadline.hasPassed(
+                rules, view.revision(progress.target()), situation.target().health(), time.seenUpTo())) {
             String why = refusal.map(text -> ": " + text).orElseGet(situation.target()::obstacles);
             return new RollbackReason(
                     Rollback.Cause.DEADLINE,

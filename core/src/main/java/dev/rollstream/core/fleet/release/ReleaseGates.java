@@ -54,7 +54,8 @@ record ReleaseGates(FleetView view, FleetSpec spec, ReleaseProgress progress, Re
         }
         var share = new ProtocolShare(view, situation, time.now());
         int cap = step().map(step -> step.underCap(situation)).orElse(Integer.MAX_VALUE);
-        return share.of(Math.min(cap, share.servers(oldClients.minReady())), target + " serves only the clients that it has");
+        return share.of(
+                Math.min(cap, share.servers(oldClients.minReady())), target + " serves only the clients that it has");
     }
 
     private TargetShare share(StepGate step, Situation situation, boolean quiet) {
