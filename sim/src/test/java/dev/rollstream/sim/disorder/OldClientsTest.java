@@ -215,8 +215,16 @@ class OldClientsTest extends ClosedLoop {
     }
 
     @Test
-    void aKeptRevisionThatIsAppliedAgainServesItsClientsWhileItWaitsForLeaders() {
+    void aNewProtocolThatNobodyHasPlayedStaysOnProbationWhileOldClientsPlay() {
         amongOldClients(fleet());
+        pass(600);
+
+        assertThat(status().getFleet().getStableRevision()).isEqualTo(OLD);
+    }
+
+    @Test
+    void aKeptRevisionThatIsAppliedAgainServesItsClientsWhileItWaitsForLeaders() {
+        amongOldClients(fleet().withRules(rules -> rules.setProbationSeconds(300)));
         await(() -> NEW.equals(status().getFleet().getStableRevision()), 1_800);
 
         release(fleet().withRules(rules -> rules.setAfter(List.of(Regions.leader(1, 100)))));
@@ -230,7 +238,7 @@ class OldClientsTest extends ClosedLoop {
 
     @Test
     void aKeptRevisionThatIsAppliedAgainServesItsClientsWhileItsImagesAreFetched() {
-        amongOldClients(fleet());
+        amongOldClients(fleet().withRules(rules -> rules.setProbationSeconds(300)));
         await(() -> NEW.equals(status().getFleet().getStableRevision()), 1_800);
         world.cluster()
                 .nodes()

@@ -32,7 +32,11 @@ record HoldMode(Situation situation, TargetShare share) {
     private int withinTheRoom(int oldIdle) {
         RevisionServers target = situation.target();
         Room room = situation.progress().room();
-        boolean moreMayFit = situation.heldInTheRoom() + situation.attainable() > room.pods();
+        // A place looks unused until the scheduler has filled it, so a target whose server followed gets another try.
+        boolean followed =
+                room.lastSpentAt() != 0 && room.lastSpentAt() <= target.health().lastUpAt();
+        boolean moreMayFit =
+                (room.unfit() && !followed) || situation.heldInTheRoom() + situation.attainable() > room.pods();
         if (situation.progress().proven() && situation.needsRoom() && !room.crowded() && moreMayFit) {
             // Only the stable revision's pods can show whether the cluster is full, or the target's do not fit.
             return Math.max(oldIdle, situation.attainable() - placedIdle());
