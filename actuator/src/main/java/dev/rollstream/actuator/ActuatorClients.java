@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -56,7 +57,7 @@ final class ActuatorClients implements KafkaSupervisor.Worker {
         try {
             subscription.prepareTopics();
             loops.add(new PollLoop("actuator-pulses", pulseConsumer(session), consumer -> {
-                topics.assign(consumer, scope.cluster());
+                topics.assign(consumer, Set.of(scope.cluster()));
                 reader.pollPulses(consumer, dispatcher.lifeline());
                 publisher.publishReports(dispatcher.lifeline());
             }));

@@ -53,7 +53,7 @@ final class PulseReader implements AutoCloseable {
             return heard;
         }
         try {
-            assign(clusters);
+            topics.assign(consumer, clusters);
             ConsumerRecords<String, byte[]> records;
             do {
                 records = consumer.poll(POLL);
@@ -70,7 +70,7 @@ final class PulseReader implements AutoCloseable {
 
     /** Has the next read begin at that time. False if nothing has ever been written where their pulses go. */
     boolean rewind(Set<String> clusters, Instant since, Duration patience) {
-        assign(clusters);
+        topics.assign(consumer, clusters);
         Map<TopicPartition, Long> ends = consumer.endOffsets(consumer.assignment(), patience);
         consumer.offsetsForTimes(
                         ends.keySet().stream()
@@ -86,17 +86,6 @@ final class PulseReader implements AutoCloseable {
         return clusters.stream()
                 .filter(cluster -> forbidden || !topics.toRead(cluster).contains(topics.toWrite(cluster)))
                 .collect(Collectors.toSet());
-    }
-
-    private void assign(Set<String> clusters) {
-        Set<TopicPartition> partitions = clusters.stream()
-                .flatMap(cluster -> topics.toRead(cluster).stream())
-                .distinct()
-                .flatMap(topic -> session.partitionsOf(topic).stream())
-                .collect(Collectors.toSet());
-        if (!consumer.assignment().equals(partitions)) {
-            consumer.assign(partitions);
-        }
     }
 
     private Optional<Heard> pulseIn(ConsumerRecord<String, byte[]> record) {

@@ -102,7 +102,7 @@ final class KafkaWorker implements KafkaSupervisor.Worker, CommandTail.Listener 
             CommandTopics topics = session.commandTopics();
             listening.countDown();
             while (!closed) {
-                topics.assign(consumer, scope.cluster());
+                topics.assign(consumer, Set.of(scope.cluster()));
                 requests.poll(Duration.ofSeconds(1), this);
             }
         } finally {

@@ -65,8 +65,10 @@ public final class CommandTopics {
     }
 
     /** Has a consumer with no group read all partitions of those. Call it before each poll. */
-    public void assign(Consumer<String, byte[]> consumer, String cluster) {
-        Set<TopicPartition> wanted = toRead(cluster).stream()
+    public void assign(Consumer<String, byte[]> consumer, Set<String> clusters) {
+        Set<TopicPartition> wanted = clusters.stream()
+                .flatMap(cluster -> toRead(cluster).stream())
+                .distinct()
                 .flatMap(topic -> session.partitionsOf(topic).stream())
                 .collect(Collectors.toSet());
         if (!wanted.equals(consumer.assignment())) {

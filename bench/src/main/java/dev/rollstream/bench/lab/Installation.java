@@ -26,9 +26,15 @@ public final class Installation implements AutoCloseable {
     private final Lab lab;
     private final String prefix;
     private final KafkaSession session;
+    private final List<String> javaFlags;
     private final List<Program> programs = new ArrayList<>();
 
     public Installation(Lab lab, String name, int partitions) {
+        this(lab, name, partitions, List.of());
+    }
+
+    public Installation(Lab lab, String name, int partitions, List<String> javaFlags) {
+        this.javaFlags = javaFlags;
         this.lab = lab;
         this.prefix = name + "-";
         this.session = KafkaSession.open(lab.settings(prefix, partitions));
@@ -65,7 +71,7 @@ public final class Installation implements AutoCloseable {
 
     public Program start(String instance, Collector collector, Class<?> main, List<String> arguments)
             throws IOException {
-        Program program = lab.measured(prefix + instance, collector, List.of(), main, arguments);
+        Program program = lab.measured(prefix + instance, collector, javaFlags, main, arguments);
         programs.add(program);
         return program;
     }

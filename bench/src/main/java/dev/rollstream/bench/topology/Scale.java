@@ -13,8 +13,11 @@ import java.util.stream.IntStream;
 /** One orchestrator's time and memory for the estate, and then for ten times as many rollouts, servers and events. */
 public final class Scale {
     private static final int FACTOR = 10;
+    private static final int WARM_UP_ROUNDS = 5;
 
-    /** A backlog gives each fleet the same number of events, so that a decision is shared by as many. */
+    /** For both sizes. A sixth of it is the orchestrator's cache of objects. */
+    private static final String HEAP = "-Xmx4g";
+
     private static final int EVENTS_PER_FLEET = 100;
 
     private record Cost(double seconds, double cpuSeconds, double heapMib, double residentMib) {}
@@ -22,13 +25,14 @@ public final class Scale {
     private Scale() {}
 
     public static void run(Lab lab, Sizes sizes) throws Exception {
-        try (var installation = new Installation(lab, "scale", Installation.PARTITIONS);
+        try (var installation = new Installation(lab, "scale", Installation.PARTITIONS, List.of(HEAP));
                 var feed = new Feed(installation)) {
             Program orchestrator = installation.service("orchestrator", "orchestrator");
             List<BenchFleet> fleets = new ArrayList<>(Throughput.addEstate(feed, sizes));
             // The first backlogs are slow while the JVM compiles.
-            Throughput.play(feed, fleets, 3L * EVENTS_PER_FLEET * fleets.size());
-            feed.release(orchestrator);
+            for (int round = 0; round < WARM_UP_ROUNDS; round++) {
+                measure(feed, orchestrator, fleets);
+            }
             Cost small = measure(feed, orchestrator, fleets);
 
             IntStream.range(sizes.rollouts(), FACTOR * sizes.rollouts())
@@ -55,8 +59,9 @@ public final class Scale {
         }
     }
 
+    /** Each fleet's events come together. Spread over a backlog that lasts ten times as long, they would take more decisions. */
     private static Cost measure(Feed feed, Program orchestrator, List<BenchFleet> fleets) throws Exception {
-        Throughput.play(feed, fleets, (long) EVENTS_PER_FLEET * fleets.size());
+        fleets.forEach(fleet -> Throughput.play(feed, List.of(fleet), EVENTS_PER_FLEET));
         Feed.Cost cost = feed.release(orchestrator);
         return new Cost(cost.seconds(), cost.cpuSeconds(), orchestrator.liveHeapMib(), orchestrator.peakResidentMib());
     }
