@@ -104,10 +104,10 @@ final class KeptReferee {
         return action.getScaleSet() == null || action.getScaleSet().getMaxServers() != null;
     }
 
-    /** The Ready servers that are no part of the target's floor. */
+    /** Those of {@link Truth#safeReady} that are no part of the target's floor. */
     int keptReady(FleetStatus fleet) {
         return keptOf(fleet).stream()
-                .mapToInt(kept -> truth.safeReadyOf(kept.getRevision()))
+                .mapToInt(kept -> truth.safeReadyOf(kept.getRevision()) - truth.shunnedReadyOf(kept.getRevision()))
                 .sum();
     }
 

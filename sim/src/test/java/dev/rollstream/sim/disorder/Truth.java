@@ -86,6 +86,12 @@ final class Truth {
                         .sum();
     }
 
+    int shunnedReadyOf(String revision) {
+        return (int) world.cluster().servers().list().stream()
+                .filter(server -> isShunnedReady(server) && server.template().revision().equals(revision))
+                .count();
+    }
+
     int safeReadyOf(SimSet set) {
         Tally tally = tally(set.uid());
         return tally.ready - Math.min(tally.ready, Math.max(0, tally.idle - Math.max(0, set.replicas() - tally.held)));
@@ -307,11 +313,12 @@ final class Truth {
         return (int) stays.filter(which).count();
     }
 
+    private static boolean isShunnedReady(SimServer server) {
+        return server.stage() == SimStage.READY && server.drain().refusing() && server.drain().displacedBy().isEmpty();
+    }
+
     private void count(SimServer server, int times) {
-        if (server != null
-                && server.stage() == SimStage.READY
-                && server.drain().refusing()
-                && server.drain().displacedBy().isEmpty()) {
+        if (server != null && isShunnedReady(server)) {
             shunnedReady += times;
         }
         if (server != null && server.setUid() != null) {

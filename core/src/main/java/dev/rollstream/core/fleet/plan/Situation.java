@@ -64,9 +64,12 @@ public record Situation(
     /** The spare servers, or as many as the fleet has had room for if pods have waited for a node in vain in this rollout. */
     public int spareThatFits() {
         Room room = progress.room();
-        return room.crowded() && room.nodeWait().over()
-                ? Math.min(budget.spare(), Math.max(0, room.pods() - heldInTheRoom()))
-                : budget.spare();
+        if (!room.crowded() || !room.nodeWait().over()) {
+            return budget.spare();
+        }
+        // A kept revision's places are no part of the room, but one that it is leaving goes to a pod that waits.
+        int coming = census.kept().stream().mapToInt(servers -> servers.pods().terminating()).sum();
+        return Math.min(budget.spare(), Math.max(0, room.pods() + coming - heldInTheRoom()));
     }
 
     /** The room is measured without the kept revisions, as it is without any other workload. */
