@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 
 import dev.rollstream.schemas.avro.FleetStatus;
 import dev.rollstream.schemas.avro.ReleaseStatus;
+import dev.rollstream.sim.agones.Players;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
@@ -28,7 +29,7 @@ record BadRelease(Simulation simulation, ReleasePlot plot, Manifest spec, Draw.Q
                         spec.image() + " is not rolled back and gone after " + limit.toSeconds() + " s");
             }
             if (quality == Draw.Quality.CRASHES_IN_MATCHES) {
-                var unused = world.players().allocate(MATCH);
+                startAMatch();
             }
             plot.urgeOn();
             if (quality == Draw.Quality.CRASHES_IN_MATCHES && world.now() > deadline - limit.toMillis() / 2) {
@@ -36,6 +37,15 @@ record BadRelease(Simulation simulation, ReleasePlot plot, Manifest spec, Draw.Q
             }
             simulation.pass(ofSeconds(2));
         }
+    }
+
+    /** Players who take any server could all go to a kept protocol, and leave the build untried. */
+    private void startAMatch() {
+        Players players = simulation.world().players();
+        String protocol = Manifest.protocolOf(spec.image());
+        var unused = protocol.isEmpty()
+                ? players.allocate(MATCH)
+                : players.clients(Manifest.PROTOCOL, protocol).allocate(MATCH);
     }
 
     /** A step of 1% gives the build one match in a hundred, which is too few to judge it by in this time. */

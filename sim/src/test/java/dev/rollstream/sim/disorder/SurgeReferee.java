@@ -96,11 +96,15 @@ final class SurgeReferee {
         }
     }
 
+    /** Only an open set shows the lifeline a protocol, so beside one of another it cannot count on any other revision. */
     private int readyOfOtherProtocols(SimSet set) {
         String own = Manifest.protocolOf(set.template().revision());
+        boolean mixed = world.sets().stream()
+                .anyMatch(other -> !other.closing()
+                        && !Manifest.protocolOf(other.template().revision()).equals(own));
         return world.census().revisions().stream()
                 .filter(revision -> !revision.equals(set.template().revision()))
-                .filter(revision -> !Manifest.protocolOf(revision).equals(own) || kept.hasBeenListed(revision))
+                .filter(revision -> mixed || !Manifest.protocolOf(revision).equals(own) || kept.hasBeenListed(revision))
                 .mapToInt(truth::safeReadyOf)
                 .sum();
     }

@@ -88,7 +88,8 @@ final class Truth {
 
     int shunnedReadyOf(String revision) {
         return (int) world.cluster().servers().list().stream()
-                .filter(server -> isShunnedReady(server) && server.template().revision().equals(revision))
+                .filter(server ->
+                        isShunnedReady(server) && server.template().revision().equals(revision))
                 .count();
     }
 
@@ -314,7 +315,9 @@ final class Truth {
     }
 
     private static boolean isShunnedReady(SimServer server) {
-        return server.stage() == SimStage.READY && server.drain().refusing() && server.drain().displacedBy().isEmpty();
+        return server.stage() == SimStage.READY
+                && server.drain().refusing()
+                && server.drain().displacedBy().isEmpty();
     }
 
     private void count(SimServer server, int times) {

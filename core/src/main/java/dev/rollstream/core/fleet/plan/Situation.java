@@ -68,7 +68,9 @@ public record Situation(
             return budget.spare();
         }
         // A kept revision's places are no part of the room, but one that it is leaving goes to a pod that waits.
-        int coming = census.kept().stream().mapToInt(servers -> servers.pods().terminating()).sum();
+        int coming = census.kept().stream()
+                .mapToInt(servers -> servers.pods().terminating())
+                .sum();
         return Math.min(budget.spare(), Math.max(0, room.pods() + coming - heldInTheRoom()));
     }
 
