@@ -33,14 +33,12 @@ final class PulseReader implements AutoCloseable {
 
     record Heard(String cluster, Pulse pulse) {}
 
-    private final KafkaSession session;
     private final CommandTopics topics;
     private final WireFormat<CommandMessage> format;
     private final Consumer<String, byte[]> consumer;
     private boolean forbidden;
 
     PulseReader(KafkaSession session) {
-        this.session = session;
         this.topics = session.commandTopics();
         this.format = session.format(Topic.COMMANDS);
         this.consumer = session.consumer(Map.of(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "latest"));

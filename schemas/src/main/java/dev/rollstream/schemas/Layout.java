@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
 import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificRecordBase;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +43,7 @@ final class Layout {
     private final SpecificData model;
 
     /** Found on first use, since loading a generated class parses its schema, and a command meets few of them. */
-    private volatile SpecificData.@Nullable InstanceSupplier constructor;
+    private volatile GenericData.@Nullable InstanceSupplier constructor;
 
     private volatile Object @Nullable [] symbols;
 
@@ -74,7 +75,7 @@ final class Layout {
     }
 
     SpecificRecordBase newRecord() {
-        SpecificData.InstanceSupplier known = constructor;
+        GenericData.InstanceSupplier known = constructor;
         if (known == null) {
             known = model.getNewRecordSupplier(schema);
             constructor = known;

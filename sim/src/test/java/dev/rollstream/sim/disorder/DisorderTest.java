@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 class DisorderTest {
     /** The single ones draw races that few others do. */
     private static final String CI_SEEDS =
-            "1-1000,2526,7488,8433,13888,18741,19366,21403,22250,23283,24850,26268,26990,29094,33096,37066,38236,40587,41529,45058,45237,53777,54022,63083,66661,67999";
+            "1-1500,2526,7488,8433,13888,18741,19366,21403,22250,23283,24850,26268,26990,29094,33096,37066,38236,40587,41529,45058,45237,53777,54022,63083,66661,67999";
 
     @Test
     void everySeedKeepsEveryInvariantAndItsDigest() throws IOException {
