@@ -69,6 +69,10 @@ final class Builds {
         }
     }
 
+    boolean crashInTheBackground() {
+        return backgroundCrashes > 0;
+    }
+
     List<String> all() {
         return List.copyOf(qualities.keySet());
     }

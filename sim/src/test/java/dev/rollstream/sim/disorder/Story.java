@@ -61,7 +61,11 @@ final class Story {
         plot.seeThrough(spec.image());
         // With no room or no surge, players who share servers can keep every place taken for as long as they come.
         boolean mayKeepAllRoom = shared && (hardware.isFull() || hasNoSurge());
-        if (traffic > 0 && !mayKeepAllRoom && draw.oneIn(2)) {
+        // Where no crash is allowed, each one brings a rollback, and each rollback keeps the old protocol for longer.
+        boolean mayKeepRollingBack = builds.crashInTheBackground()
+                && spec.rules().getMaxFailures().getValue() == 0
+                && spec.rules().getOldClients() != null;
+        if (traffic > 0 && !mayKeepAllRoom && draw.oneIn(2) && !mayKeepRollingBack) {
             expectTheEndAmongPlayers();
         }
         calm();

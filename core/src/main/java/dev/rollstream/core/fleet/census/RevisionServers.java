@@ -119,6 +119,12 @@ public record RevisionServers(
         return Math.min(onTheWay(), health.taken());
     }
 
+    /** Those of them that are sure to outlast a shrinking of its set to so many idle servers. */
+    public int refillingAfterShrinking(int idle) {
+        int cancelled = Math.max(0, inSet.booting() - idle);
+        return Math.min(Math.max(0, onTheWay() - cancelled), health.taken());
+    }
+
     /** How much of the buffer this revision can be trusted to hold. */
     public int covered() {
         return Math.max(0, available() + refilling() - health.crashed());

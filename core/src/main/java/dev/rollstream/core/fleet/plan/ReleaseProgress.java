@@ -53,12 +53,14 @@ public record ReleaseProgress(
 
     /** Picks a rollout up from its status. A target that is up, with no old set open, has been through its trial. */
     static ReleaseProgress resuming(String rolloutUid, FleetSpec.Recorded recorded, Census census) {
-        boolean proven =
-                census.target().all().up() > 0 && census.old().stream().allMatch(servers -> servers.open() == null);
+        Counts target = census.target().all();
+        // A game can reserve itself at any point of its boot.
+        int shown = target.up() - (recorded.target().equals(recorded.stable()) ? 0 : target.reserved());
+        boolean proven = shown > 0 && census.old().stream().allMatch(servers -> servers.open() == null);
         // The places that the fleet lacks may have been given up for the target. Measured anew, the floor would sink
         // again.
         boolean gainedNothing = !recorded.target().equals(recorded.stable())
-                && census.target().all().up() == 0
+                && target.up() == 0
                 && census.sum(servers -> servers.pods().placed()) < recorded.roomAtStart();
         return ReleaseProgressBuilder.builder()
                 .rolloutUid(rolloutUid)

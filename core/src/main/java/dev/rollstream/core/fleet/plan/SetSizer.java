@@ -46,7 +46,7 @@ final class SetSizer {
                         : ", " + situation.census().sumOfOld(RevisionServers::idleOrOrdered) + " old idle, surge "
                                 + budget.surge());
         // Traffic alone can hold Ready under the floor. A surplus must still be able to go.
-        int buffer = Floors.readyToLeave(budget.spare(), target.refillingAndNotReady());
+        int buffer = Floors.readyToLeave(budget.spare(), target.refillingAfterShrinking(idle));
         int floor = situation.floors().ofScaleDown();
         int keptSurplus = size(target, idle, situation.maxServers(), floor, Math.min(floor, buffer), reason);
         if (keptSurplus > budget.unavailable()) {
@@ -58,7 +58,7 @@ final class SetSizer {
         if (stable.open() == null && idle == 0) {
             return;
         }
-        int mustLeave = Floors.readyToLeave(goal.mustLeaveReady(), stable.refillingAndNotReady());
+        int mustLeave = Floors.readyToLeave(goal.mustLeaveReady(), stable.refillingAfterShrinking(idle));
         int keptSurplus = size(stable, idle, null, goal.mustLeaveReady(), mustLeave, goal.why());
         // Under a share, the surplus may also be what keeps the target from being asked for more.
         TargetShare share = situation.share();
@@ -122,7 +122,7 @@ final class SetSizer {
     private int beyondItsOwnFloor(RevisionServers servers, int idle) {
         TargetShare share = situation.share();
         return share != null && share.protocolsDiffer()
-                ? servers.inSet().ready() - Floors.readyToLeave(idle, servers.refillingAndNotReady())
+                ? servers.inSet().ready() - Floors.readyToLeave(idle, servers.refillingAfterShrinking(idle))
                 : Integer.MAX_VALUE;
     }
 

@@ -24,12 +24,10 @@ public record ProgressDeadline(Outcomes before, long mostSurvivors, long waitedM
     }
 
     /** Whether servers of the target are awaited that nothing but its own template should keep from getting Ready. */
-    static boolean isWaiting(Situation situation, boolean templateRefused) {
+    static boolean isWaiting(Situation situation, boolean serversGetReady, boolean templateRefused) {
         RevisionServers target = situation.target();
         // Servers that reserved themselves while no one watched pass for held, and may fill all the places of a trial.
-        boolean onlyReserved = !situation.progress().proven()
-                && target.inSet().reserved() > 0
-                && situation.census().all().ready() > 0;
+        boolean onlyReserved = !situation.progress().proven() && target.inSet().reserved() > 0 && serversGetReady;
         // A straggler says nothing against a build that serves the fleet well.
         boolean serving = situation.progress().aloneSince() != 0;
         return templateRefused

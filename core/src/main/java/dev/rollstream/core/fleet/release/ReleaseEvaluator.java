@@ -373,8 +373,9 @@ public final class ReleaseEvaluator {
         } else if (awaitsLeaders) {
             return null;
         }
-        boolean waiting =
-                time.fresh() && !inForce.isPaused(spec) && ProgressDeadline.isWaiting(situation, refusal.isPresent());
+        boolean waiting = time.fresh()
+                && !inForce.isPaused(spec)
+                && ProgressDeadline.isWaiting(situation, view.serversGetReady(), refusal.isPresent());
         long clock = time.fresh() ? time.now() : time.seenUpTo();
         progressDeadline = progressDeadline.observing(situation, outcomes(), waiting, clock, time.now());
         if (!time.fresh()) {
