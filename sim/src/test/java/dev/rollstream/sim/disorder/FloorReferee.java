@@ -134,9 +134,12 @@ final class FloorReferee {
         Rulings.Start start = rulings.startOf(fleet);
         boolean drains = isDrain(action);
         // Agones can start a server for a set that is being closed, and the view may not have shown it yet.
+        // A kept revision is a fleet of its own.
         boolean alone = action.getScaleSet() != null
                 && truth.stays()
                         .lasting()
+                        .filter(stay -> KeptReferee.keptOf(fleet).stream()
+                                .noneMatch(one -> one.getRevision().equals(stay.revision())))
                         .noneMatch(stay -> !stay.revision().equals(target)
                                 && (stay.booting() || stay.stage() == SimStage.READY)
                                 && stay.server().createdAt() < order.viewAsOf());
