@@ -3,6 +3,7 @@ package dev.rollstream.bench.topology;
 import dev.rollstream.bench.estate.BenchFleet;
 import dev.rollstream.bench.lab.Installation;
 import dev.rollstream.bench.lab.Lab;
+import dev.rollstream.bench.lab.Measurements;
 import dev.rollstream.bench.lab.Program;
 import dev.rollstream.bench.lab.Report;
 import dev.rollstream.bench.lab.Sizes;
@@ -14,6 +15,7 @@ import java.util.stream.IntStream;
 public final class Scale {
     private static final int FACTOR = 10;
     private static final int WARM_UP_ROUNDS = 5;
+    private static final int ROUNDS = 3;
 
     /** For both sizes. A sixth of it is the orchestrator's cache of objects. */
     private static final String HEAP = "-Xmx4g";
@@ -30,19 +32,17 @@ public final class Scale {
             Program orchestrator = installation.service("orchestrator", "orchestrator");
             List<BenchFleet> fleets = new ArrayList<>(Throughput.addEstate(feed, sizes));
             // The first backlogs are slow while the JVM compiles.
-            for (int round = 0; round < WARM_UP_ROUNDS; round++) {
-                measure(feed, orchestrator, fleets);
-            }
-            Cost small = measure(feed, orchestrator, fleets);
+            measure(feed, orchestrator, fleets, WARM_UP_ROUNDS);
+            Cost small = measure(feed, orchestrator, fleets, ROUNDS);
 
             IntStream.range(sizes.rollouts(), FACTOR * sizes.rollouts())
                     .forEach(number -> fleets.add(feed.add("game-" + number, sizes.servers() / sizes.rollouts())));
             feed.release(orchestrator);
-            Cost large = measure(feed, orchestrator, fleets);
+            Cost large = measure(feed, orchestrator, fleets, ROUNDS);
             Folding.verify(installation, feed, fleets);
 
             Report.table(
-                    "Scale: a backlog of " + EVENTS_PER_FLEET + " events for each rollout",
+                    "Scale: the median of " + ROUNDS + " backlogs of " + EVENTS_PER_FLEET + " events for each rollout",
                     "",
                     "Seconds",
                     "CPU, s",
@@ -60,10 +60,17 @@ public final class Scale {
     }
 
     /** Each fleet's events come together. Spread over a backlog that lasts ten times as long, they would take more decisions. */
-    private static Cost measure(Feed feed, Program orchestrator, List<BenchFleet> fleets) throws Exception {
-        fleets.forEach(fleet -> Throughput.play(feed, List.of(fleet), EVENTS_PER_FLEET));
-        Feed.Cost cost = feed.release(orchestrator);
-        return new Cost(cost.seconds(), cost.cpuSeconds(), orchestrator.liveHeapMib(), orchestrator.peakResidentMib());
+    private static Cost measure(Feed feed, Program orchestrator, List<BenchFleet> fleets, int rounds) throws Exception {
+        var seconds = new Measurements();
+        var cpuSeconds = new Measurements();
+        for (int round = 0; round < rounds; round++) {
+            fleets.forEach(fleet -> Throughput.play(feed, List.of(fleet), EVENTS_PER_FLEET));
+            Feed.Cost cost = feed.release(orchestrator);
+            seconds.add(cost.seconds());
+            cpuSeconds.add(cost.cpuSeconds());
+        }
+        return new Cost(
+                seconds.median(), cpuSeconds.median(), orchestrator.liveHeapMib(), orchestrator.peakResidentMib());
     }
 
     private static void row(String name, Cost cost) {
