@@ -14,7 +14,6 @@ import java.util.List;
  * for the API server are warm for both, as a real cluster's are.
  */
 public final class ColdStart {
-    private static final int WARM_UP_SPANS = 6;
     private static final int COLD_SPANS = 4;
 
     private ColdStart() {}
@@ -26,8 +25,8 @@ public final class ColdStart {
             FleetsInRelease releases = FleetsInRelease.spread(
                     pipeline,
                     "cold",
-                    span.multipliedBy(WARM_UP_SPANS + 1 + COLD_SPANS).plusSeconds(1));
-            releases.play(span.multipliedBy(WARM_UP_SPANS));
+                    span.multipliedBy(Reaction.WARM_UP_SPANS + 1 + COLD_SPANS).plusSeconds(1));
+            releases.play(span.multipliedBy(Reaction.WARM_UP_SPANS));
             Measurements warm = releases.play(span);
 
             pipeline.installation.stopPrograms();

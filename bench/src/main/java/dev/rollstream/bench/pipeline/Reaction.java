@@ -20,17 +20,20 @@ import org.apache.kafka.common.TopicPartition;
 
 /** From a server turning Ready to the Shutdown of an old one, beside one hop through a {@link PassThrough}. */
 public final class Reaction {
+    /** The JVMs compile for the first minute of this load, which {@link ColdStart} measures. */
+    static final int WARM_UP_SPANS = 6;
+
     private Reaction() {}
 
     public static void run(Lab lab, Pipeline pipeline, Sizes sizes) throws Exception {
         Duration length = sizes.measurement();
-        FleetsInRelease releases = FleetsInRelease.spread(pipeline, "reaction", length.multipliedBy(3));
-        releases.play(length.multipliedBy(2));
+        FleetsInRelease releases = FleetsInRelease.spread(pipeline, "reaction", length.multipliedBy(WARM_UP_SPANS + 1));
+        releases.play(length.multipliedBy(WARM_UP_SPANS));
         Measurements ours = releases.play(length);
         Measurements bare;
         try (var installation = new Installation(lab, "hop", Installation.PARTITIONS)) {
             PassThrough.start(installation);
-            hops(installation.session(), length.dividedBy(3).plusSeconds(1));
+            hops(installation.session(), length.multipliedBy(2));
             bare = hops(installation.session(), length);
         }
         Report.table(
