@@ -66,8 +66,11 @@ public final class ServedMetrics {
             var applier =
                     new Actuator(client, AwsClients.ofStandIn(noAws), "default", Set.of(), kafka, actuator.meters());
             actuator.start(kafka, Map.of("actuator", applier));
+            // A starting orchestrator takes what rollout-state holds for an earlier version's, and may delete it.
+            Awaitility.await()
+                    .atMost(Duration.ofMinutes(2))
+                    .until(() -> namesOn(orchestrator).contains("rollstream.rollout.phase"));
             bringOnTheRareSeries(session);
-
             Set<String> named = namesInTheCode();
             Awaitility.await().atMost(Duration.ofMinutes(2)).untilAsserted(() -> {
                 assertThat(namesOn(ingest, orchestrator, actuator))
