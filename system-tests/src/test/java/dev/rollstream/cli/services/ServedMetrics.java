@@ -66,11 +66,8 @@ public final class ServedMetrics {
             var applier =
                     new Actuator(client, AwsClients.ofStandIn(noAws), "default", Set.of(), kafka, actuator.meters());
             actuator.start(kafka, Map.of("actuator", applier));
-            // A starting orchestrator takes what rollout-state holds for an earlier version's, and may delete it.
-            Awaitility.await()
-                    .atMost(Duration.ofMinutes(2))
-                    .until(() -> namesOn(orchestrator).contains("rollstream.rollout.phase"));
             bringOnTheRareSeries(session);
+
             Set<String> named = namesInTheCode();
             Awaitility.await().atMost(Duration.ofMinutes(2)).untilAsserted(() -> {
                 assertThat(namesOn(ingest, orchestrator, actuator))
@@ -84,12 +81,16 @@ public final class ServedMetrics {
     }
 
     private static void bringOnTheRareSeries(KafkaSession session) throws Exception {
-        States.publish(
-                session,
+        var states = List.of(
                 States.ofNodes("default", "nodes"),
                 States.ofRollback("default", "rolled-back"),
                 States.ofPatchDay("default", "patched"),
                 States.ofFetch("default", "fetching"));
+        for (var state : states) {
+            // A starting ingest has the states of its own cluster deleted where it finds no resource.
+            state.setCluster("elsewhere");
+            States.publish(session, state);
+        }
         try (var producer = session.producer(Map.of())) {
             for (Topic<?> topic : List.of(Topic.SERVER_EVENTS, Topic.COMMANDS)) {
                 producer.send(new ProducerRecord<>(session.name(topic), "garbage", new byte[] {1}))
