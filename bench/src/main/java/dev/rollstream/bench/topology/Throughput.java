@@ -32,11 +32,7 @@ public final class Throughput {
         Rate bare;
         try (var installation = new Installation(lab, "passing", Installation.PARTITIONS);
                 var feed = new Feed(installation)) {
-            Program passThrough = PassThrough.start(installation);
-            List<BenchFleet> fleets = addEstate(feed, sizes);
-            // Its rounds are so short that the JVM is still compiling in the last of them.
-            measure(feed, passThrough, fleets, sizes);
-            bare = measure(feed, passThrough, fleets, sizes);
+            bare = measure(feed, PassThrough.start(installation), addEstate(feed, sizes), sizes);
             long[] passed = {0};
             KafkaSession session = installation.session();
             TopicScan.read(session, session.name(Topic.JOURNAL), record -> passed[0]++);
