@@ -223,6 +223,24 @@ class OldClientsTest extends ClosedLoop {
     }
 
     @Test
+    void aNewProtocolThatCrashesManyMatchesIsToldWhyItDoesNotBecomeStable() {
+        create(fleet().withRules(rules -> rules.setProbationSeconds(300)));
+        oldClients.startTraffic(0.2, ofSeconds(60));
+        pass(200);
+        release(NEW, bootsIn(1).crashingInMatches(1, ofSeconds(4)));
+        pass(50);
+        newClients.startTraffic(0.2, ofSeconds(60));
+        await(() -> score().crashedMatches() == 4, 100);
+        newClients.stopTraffic();
+        pass(500);
+
+        assertThat(status().getFleet().getStableRevision()).isEqualTo(OLD);
+        assertThat(status().getMessage())
+                .contains("matches on " + NEW + " crashed", OLD + " stays stable until fewer matches crash");
+        await(() -> NEW.equals(status().getFleet().getStableRevision()), 600);
+    }
+
+    @Test
     void aKeptRevisionThatIsAppliedAgainServesItsClientsWhileItWaitsForLeaders() {
         amongOldClients(fleet().withRules(rules -> rules.setProbationSeconds(300)));
         await(() -> NEW.equals(status().getFleet().getStableRevision()), 1_800);

@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * @param ready its Ready servers
  * @param stableEnds null when no revision is stable
  * @param protocolsDiffer whether the two have different players, so that only maxFailures can judge the target
- * @param awaitsItsClients whether, with that, the stable revision has matches, so that the fleet is not merely quiet
  */
 record CrashVerdict(
         ReleaseProgress progress,
@@ -30,8 +29,7 @@ record CrashVerdict(
         int running,
         int ready,
         @Nullable Ends stableEnds,
-        boolean protocolsDiffer,
-        boolean awaitsItsClients) {
+        boolean protocolsDiffer) {
     /** A share of a few servers says little. */
     private static final int FEWEST_FAILURES_BY_SHARE = 3;
     /** Under a full quota the first servers are refused, until the trial has made room for them. */
@@ -40,7 +38,6 @@ record CrashVerdict(
     static CrashVerdict of(FleetView view, ReleaseProgress progress, Outcomes before) {
         String stable = progress.stable();
         Counts servers = view.revision(progress.target()).all();
-        boolean differ = view.protocolsDiffer(stable, progress.target());
         return new CrashVerdict(
                 progress,
                 view.revision(progress.target()).outcomes().since(before),
@@ -49,8 +46,7 @@ record CrashVerdict(
                 stable == null
                         ? null
                         : view.revision(stable).statistics().recent().all(),
-                differ,
-                differ && stable != null && view.revision(stable).all().allocated() > 0);
+                view.protocolsDiffer(stable, progress.target()));
     }
 
     Evidence evidence() {

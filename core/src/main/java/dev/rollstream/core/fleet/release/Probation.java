@@ -1,13 +1,15 @@
 package dev.rollstream.core.fleet.release;
 
 import dev.rollstream.core.fleet.view.Evidence.Comparison;
+import dev.rollstream.core.fleet.view.FleetView;
+import dev.rollstream.core.fleet.view.LatestMatches;
 import dev.rollstream.core.fleet.view.ReleaseSpec;
 import dev.rollstream.core.rollout.Times;
 
 /**
  * What a target that has passed its steps must still wait for before it is stable. Times are by the canary's clock.
  */
-record Probation(ReleaseSpec rules, CanaryProgress canary, CrashVerdict verdict) {
+record Probation(ReleaseSpec rules, CanaryProgress canary, CrashVerdict verdict, FleetView view) {
     boolean isBaked() {
         return canary.clock().time() >= bakedAt();
     }
@@ -19,9 +21,16 @@ record Probation(ReleaseSpec rules, CanaryProgress canary, CrashVerdict verdict)
         }
         Comparison comparison = verdict.evidence().comparison();
         // Matches that were all lost, or ended unseen, have shown nothing.
-        boolean shown = (verdict.outcomes().allocated() == 0 && !verdict.awaitsItsClients())
+        boolean shown = (verdict.outcomes().allocated() == 0 && !awaitsItsClients())
                 || verdict.outcomes().ends().played() > 0;
         return comparison == Comparison.ACCEPTED || (verdict.running() == 0 && shown && !comparison.isAgainst());
+    }
+
+    /** No comparison turns back a target with players of its own, and maxFailures counts its idle servers too. */
+    boolean isHeldByCrashes(long now) {
+        LatestMatches latest =
+                view.revision(verdict.progress().target()).statistics().latestMatches();
+        return verdict.protocolsDiffer() && latest != null && now < latest.crashingUntil();
     }
 
     long endsAt() {
@@ -32,6 +41,14 @@ record Probation(ReleaseSpec rules, CanaryProgress canary, CrashVerdict verdict)
     long dueAt() {
         return Math.min(
                 isBaked() ? Times.NEVER : bakedAt(), canary.clock().time() >= endsAt() ? Times.NEVER : endsAt());
+    }
+
+    /** The stable revision has matches and other players, so the fleet is not merely quiet. */
+    private boolean awaitsItsClients() {
+        String stable = verdict.progress().stable();
+        return verdict.protocolsDiffer()
+                && stable != null
+                && view.revision(stable).all().allocated() > 0;
     }
 
     private long bakedAt() {

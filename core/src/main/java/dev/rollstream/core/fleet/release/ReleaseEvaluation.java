@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param awaited what its step, or its bake, waits for; empty while a step's share is still being filled
  * @param rollbackReason why it would be rolled back, were there a revision to go back to
+ * @param heldByCrashes whether its crashed matches keep a target with players of its own from becoming stable
  * @param fetchActions what is to be done about fetch pods
  * @param wakeAt when time alone will next move it on
  */
@@ -20,5 +21,6 @@ public record ReleaseEvaluation(
         ReleaseReport report,
         List<String> awaited,
         @Nullable String rollbackReason,
+        boolean heldByCrashes,
         List<PlannedAction> fetchActions,
         long wakeAt) {}

@@ -187,6 +187,7 @@ public final class ReleaseEvaluator {
                 gates.report(),
                 gates.awaited(),
                 rollbackReason == null ? null : rollbackReason.message,
+                gates.isHeldByCrashes(),
                 fetchActions(situation),
                 wakeAt(situation.within(share), gates, rollbackReason != null));
     }

@@ -6,7 +6,6 @@ import dev.rollstream.core.fleet.plan.TargetShare;
 import dev.rollstream.core.fleet.view.Allocations;
 import dev.rollstream.core.fleet.view.FleetSpec;
 import dev.rollstream.core.fleet.view.FleetView;
-import dev.rollstream.core.fleet.view.LatestMatches;
 import dev.rollstream.core.fleet.view.OldClients;
 import dev.rollstream.core.fleet.view.Outcomes;
 import dev.rollstream.core.fleet.view.ReleaseReport;
@@ -69,13 +68,11 @@ record ReleaseGates(FleetView view, FleetSpec spec, ReleaseProgress progress, Re
     }
 
     boolean awaitsMatches() {
-        return applies() && (!probation().isOver() || crashesUncompared());
+        return (applies() && !probation().isOver()) || isHeldByCrashes();
     }
 
-    /** No comparison turns back a target with players of its own, and maxFailures counts its idle servers too. */
-    private boolean crashesUncompared() {
-        LatestMatches latest = view.revision(progress.target()).statistics().latestMatches();
-        return protocolsDiffer() && latest != null && time.now() < latest.crashingUntil();
+    boolean isHeldByCrashes() {
+        return applies() && probation().isHeldByCrashes(time.now());
     }
 
     List<String> awaited() {
@@ -224,7 +221,7 @@ record ReleaseGates(FleetView view, FleetSpec spec, ReleaseProgress progress, Re
     }
 
     private Probation probation() {
-        return new Probation(spec.rules(), canary(), verdict());
+        return new Probation(spec.rules(), canary(), verdict(), view);
     }
 
     private boolean protocolsDiffer() {

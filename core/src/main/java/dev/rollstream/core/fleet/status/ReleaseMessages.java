@@ -109,6 +109,10 @@ public final class ReleaseMessages {
         if (report.awaitingChecks()) {
             return held("on trial: ", evaluation, servers);
         }
+        if (evaluation.heldByCrashes()) {
+            return new Explanation(
+                    servers.phase(), servers.message() + "; " + stable + " stays stable until fewer matches crash");
+        }
         if (report.probationEndsAt() != 0 && evaluation.awaited().isEmpty()) {
             return new Explanation(
                     servers.phase(),
