@@ -47,7 +47,10 @@ record Dispatcher(
         if (FleetCommandKind.of(command.getAction()) == FleetCommandKind.RESEND_SNAPSHOTS) {
             return;
         }
-        (key.isNodes() ? nodes.executors() : executors).submit(key, () -> run(key, command, reply), () -> {
+        PerRolloutExecutor.Kind kind = command.getAction().getWriteStatus() == null
+                ? PerRolloutExecutor.Kind.CHANGE
+                : PerRolloutExecutor.Kind.STATUS;
+        (key.isNodes() ? nodes.executors() : executors).submit(key, kind, () -> run(key, command, reply), () -> {
             CommandResult dropped = failed(
                     command,
                     "expected its turn to come, and " + PerRolloutExecutor.LONGEST_QUEUE

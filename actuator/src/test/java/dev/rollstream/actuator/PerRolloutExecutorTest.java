@@ -1,5 +1,7 @@
 package dev.rollstream.actuator;
 
+import static dev.rollstream.actuator.PerRolloutExecutor.Kind.CHANGE;
+import static dev.rollstream.actuator.PerRolloutExecutor.Kind.STATUS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -27,19 +29,20 @@ class PerRolloutExecutorTest {
 
     @Test
     void aSlowFleetHoldsUpNoOther() {
-        executors.submit(SLOW, gate::acquireUninterruptibly, () -> {});
-        executors.submit(SLOW, () -> ran.add(1), () -> {});
-        executors.submit(RolloutKey.fleet("default", "games", "quick"), () -> ran.add(2), () -> {});
+        executors.submit(SLOW, CHANGE, gate::acquireUninterruptibly, () -> {});
+        executors.submit(SLOW, CHANGE, () -> ran.add(1), () -> {});
+        executors.submit(RolloutKey.fleet("default", "games", "quick"), CHANGE, () -> ran.add(2), () -> {});
 
         await().until(() -> ran.equals(List.of(2)));
     }
 
     @Test
     void aFullQueueDropsItsOldestAndRunsTheRestInOrder() {
-        executors.submit(SLOW, gate::acquireUninterruptibly, () -> {});
+        executors.submit(SLOW, CHANGE, gate::acquireUninterruptibly, () -> {});
+        await().until(gate::hasQueuedThreads);
         List<Integer> tasks =
                 IntStream.range(0, PerRolloutExecutor.LONGEST_QUEUE + 2).boxed().toList();
-        tasks.forEach(task -> executors.submit(SLOW, () -> ran.add(task), () -> dropped.add(task)));
+        tasks.forEach(task -> executors.submit(SLOW, CHANGE, () -> ran.add(task), () -> dropped.add(task)));
         gate.release();
 
         await().until(() -> ran.equals(tasks.subList(2, tasks.size())));
@@ -47,15 +50,37 @@ class PerRolloutExecutorTest {
     }
 
     @Test
+    void changesTakeTurnsWithManyStatusesThatCameFirst() {
+        try (var oneThread = new PerRolloutExecutor("fleets", 1)) {
+            oneThread.submit(SLOW, STATUS, gate::acquireUninterruptibly, () -> {});
+            await().until(gate::hasQueuedThreads);
+            IntStream.range(0, 10)
+                    .forEach(fleet -> oneThread.submit(numbered(fleet), STATUS, () -> ran.add(fleet), () -> {}));
+            oneThread.submit(numbered(50), CHANGE, () -> ran.add(50), () -> {});
+            // Its own status must still be written first.
+            oneThread.submit(numbered(9), CHANGE, () -> ran.add(90), () -> {});
+            gate.release();
+
+            await().until(() -> ran.size() == 12);
+        }
+        assertThat(ran).containsExactly(50, 0, 9, 1, 90, 2, 3, 4, 5, 6, 7, 8);
+    }
+
+    @Test
     void aLaneGoesOnAfterATaskFails() {
         executors.submit(
                 SLOW,
+                CHANGE,
                 () -> {
                     throw new IllegalStateException("on purpose");
                 },
                 () -> {});
-        executors.submit(SLOW, () -> ran.add(1), () -> {});
+        executors.submit(SLOW, CHANGE, () -> ran.add(1), () -> {});
 
         await().until(() -> ran.equals(List.of(1)));
+    }
+
+    private static RolloutKey numbered(int fleet) {
+        return RolloutKey.fleet("default", "games", "game-" + fleet);
     }
 }
