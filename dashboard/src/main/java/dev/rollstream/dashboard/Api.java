@@ -97,7 +97,7 @@ record Api(
     private All list(List<RolloutState> all) {
         View view = view(all);
         Map<String, Briefing> briefings = new TreeMap<>();
-        all.forEach(state -> briefings.put(StateMeters.keyOf(state).toString(), briefing(state, view)));
+        all.forEach(state -> briefings.put(RolloutKey.ofState(state).toString(), briefing(state, view)));
         return new All(view, all, briefings);
     }
 
@@ -107,7 +107,7 @@ record Api(
         }
         return state.getFresh()
                         && view.unconfirmed()
-                                .containsKey(StateMeters.keyOf(state).toString())
+                                .containsKey(RolloutKey.ofState(state).toString())
                 ? Briefing.ofOutdated(state, view.now(), "no orchestrator has lately been heard deciding for it")
                 : Briefing.of(state, view.now());
     }
@@ -118,7 +118,7 @@ record Api(
         Map<String, Instant> unconfirmed = new TreeMap<>();
         shown.forEach(state -> confirmations
                 .unconfirmedSince(state, now)
-                .ifPresent(since -> unconfirmed.put(StateMeters.keyOf(state).toString(), since)));
+                .ifPresent(since -> unconfirmed.put(RolloutKey.ofState(state).toString(), since)));
         String problem = currentAt.plus(BEHIND_AFTER).isBefore(now) ? kafkaProblem() : null;
         return new View(now, currentAt, problem, whyNotReady.get(), unconfirmed);
     }

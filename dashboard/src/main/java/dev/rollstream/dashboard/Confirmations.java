@@ -1,5 +1,6 @@
 package dev.rollstream.dashboard;
 
+import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.avro.Pulse;
 import dev.rollstream.schemas.avro.RolloutState;
 import java.time.Instant;
@@ -31,7 +32,7 @@ final class Confirmations {
 
     /** The last time at which the state was known to hold, if that is too long ago. */
     synchronized Optional<Instant> unconfirmedSince(RolloutState state, Instant now) {
-        var source = new Source(state.getCluster(), StateMeters.keyOf(state).partition(partitions));
+        var source = new Source(state.getCluster(), RolloutKey.ofState(state).partition(partitions));
         return Optional.of(later(state.getUpdatedAt(), pulses.getOrDefault(source, Instant.EPOCH)))
                 .filter(at -> !believed.contains(state.getCluster())
                         && at.plus(Outages.STALE_AFTER).isBefore(now));

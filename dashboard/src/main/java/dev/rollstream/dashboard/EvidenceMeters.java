@@ -1,16 +1,10 @@
 package dev.rollstream.dashboard;
 
 import dev.rollstream.audit.RevisionEnds;
-import dev.rollstream.runtime.Gauges;
 import dev.rollstream.runtime.Gauges.Metric;
 import dev.rollstream.runtime.Gauges.Series;
 import dev.rollstream.schemas.avro.EndCounts;
-import dev.rollstream.schemas.avro.FleetStatus;
-import dev.rollstream.schemas.avro.RolloutState;
-import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 
 /** How servers have ended, as the orchestrator counted. They are gauges, since the stable revision's are a window. */
@@ -24,39 +18,19 @@ final class EvidenceMeters {
             "rollstream.rollout.crashed.matches",
             "Those of a revision's crashed servers that were in a match, by the same roles as its server" + " ends");
 
-    private final Gauges gauges;
+    private EvidenceMeters() {}
 
-    EvidenceMeters(MeterRegistry meters) {
-        gauges = new Gauges(meters);
-    }
-
-    void show(List<RolloutState> states) {
-        Map<Series, Integer> values = new HashMap<>();
-        for (RolloutState state : states) {
-            FleetStatus fleet = state.getFleet();
-            if (fleet != null) {
-                RevisionEnds.of(fleet).forEach(record -> measure(state, record, values));
-            }
-        }
-        gauges.show(values);
-    }
-
-    private static void measure(RolloutState state, RevisionEnds record, Map<Series, Integer> values) {
+    static void measure(Tags rollout, RevisionEnds record, Map<Series, Number> values) {
         String revision = record.revision();
         // Prometheus has the stable revision's past itself.
         if (revision == null || record.role() == RevisionEnds.Role.STABLE_THEN) {
             return;
         }
-        Tags labels = StateMeters.labelsOf(StateMeters.keyOf(state))
-                .and("revision", revision, "role", record.role().words());
+        Tags labels = rollout.and("revision", revision, "role", record.role().words());
         EndCounts ends = record.ends();
-        values.put(ENDS.of(labels.and("end", "played")), capped(ends.getPlayed()));
-        values.put(ENDS.of(labels.and("end", "crashed")), capped(ends.getCrashed()));
-        values.put(ENDS.of(labels.and("end", "lost")), capped(ends.getLost()));
-        values.put(CRASHED_MATCHES.of(labels), capped(ends.getCrashedMatches()));
-    }
-
-    private static int capped(long count) {
-        return (int) Math.min(count, Integer.MAX_VALUE);
+        values.put(ENDS.of(labels.and("end", "played")), ends.getPlayed());
+        values.put(ENDS.of(labels.and("end", "crashed")), ends.getCrashed());
+        values.put(ENDS.of(labels.and("end", "lost")), ends.getLost());
+        values.put(CRASHED_MATCHES.of(labels), ends.getCrashedMatches());
     }
 }

@@ -1,15 +1,9 @@
 package dev.rollstream.dashboard;
 
-import dev.rollstream.runtime.Gauges;
 import dev.rollstream.runtime.Gauges.Metric;
 import dev.rollstream.runtime.Gauges.Series;
-import dev.rollstream.schemas.avro.FleetStatus;
 import dev.rollstream.schemas.avro.KeptStatus;
-import dev.rollstream.schemas.avro.RolloutState;
-import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -26,29 +20,16 @@ final class KeptMeters {
     private static final Metric CLOSES = new Metric(
             "rollstream.rollout.kept.close.timestamp.seconds", "When a kept protocol closes if no player comes");
 
-    private final Gauges gauges;
+    private KeptMeters() {}
 
-    KeptMeters(MeterRegistry meters) {
-        gauges = new Gauges(meters);
-    }
-
-    void show(List<RolloutState> states) {
-        Map<Series, Long> values = new HashMap<>();
-        for (RolloutState state : states) {
-            Optional.ofNullable(state.getFleet()).map(FleetStatus::getRelease).stream()
-                    .flatMap(release -> release.getKept().stream())
-                    .filter(kept -> kept.getClosedBecause() == null)
-                    .forEach(kept -> measure(state, kept, values));
+    static void measure(Tags rollout, KeptStatus kept, Map<Series, Number> values) {
+        if (kept.getClosedBecause() != null) {
+            return;
         }
-        gauges.show(values);
-    }
-
-    private static void measure(RolloutState state, KeptStatus kept, Map<Series, Long> values) {
-        Tags labels = StateMeters.labelsOf(StateMeters.keyOf(state))
-                .and("protocol", kept.getProtocol(), "revision", kept.getRevision());
-        values.put(SERVERS.of(labels.and("state", "ready")), (long) kept.getReady());
-        values.put(SERVERS.of(labels.and("state", "in_play")), (long) kept.getInPlay());
-        values.put(BUFFER.of(labels), (long) kept.getBuffer());
+        Tags labels = rollout.and("protocol", kept.getProtocol(), "revision", kept.getRevision());
+        values.put(SERVERS.of(labels.and("state", "ready")), kept.getReady());
+        values.put(SERVERS.of(labels.and("state", "in_play")), kept.getInPlay());
+        values.put(BUFFER.of(labels), kept.getBuffer());
         values.put(CLOSES.of(labels), kept.getClosesAt().getEpochSecond());
         Optional.ofNullable(kept.getLastAllocationAt())
                 .ifPresent(at -> values.put(LAST_ALLOCATION.of(labels), at.getEpochSecond()));

@@ -1,20 +1,12 @@
 package dev.rollstream.dashboard;
 
-import dev.rollstream.runtime.Gauges;
 import dev.rollstream.runtime.Gauges.Metric;
 import dev.rollstream.runtime.Gauges.Series;
-import dev.rollstream.schemas.avro.FleetStatus;
 import dev.rollstream.schemas.avro.PrePullPhase;
 import dev.rollstream.schemas.avro.PrePullStatus;
-import dev.rollstream.schemas.avro.ReleaseStatus;
-import dev.rollstream.schemas.avro.RolloutState;
-import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import java.util.EnumSet;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** The metrics of the fetch before a trial, for the releases that have one. */
 final class PrePullMeters {
@@ -25,24 +17,9 @@ final class PrePullMeters {
             "rollstream.prepull.nodes",
             "The nodes of that fetch, until its wait ended. A state is counted (all that it waits for), fetched, fetching or failing");
 
-    private final Gauges gauges;
+    private PrePullMeters() {}
 
-    PrePullMeters(MeterRegistry meters) {
-        gauges = new Gauges(meters);
-    }
-
-    void show(List<RolloutState> states) {
-        Map<Series, Integer> values = new HashMap<>();
-        for (RolloutState state : states) {
-            Optional.ofNullable(state.getFleet())
-                    .map(FleetStatus::getRelease)
-                    .map(ReleaseStatus::getPrePull)
-                    .ifPresent(fetch -> measure(StateMeters.labelsOf(StateMeters.keyOf(state)), fetch, values));
-        }
-        gauges.show(values);
-    }
-
-    private static void measure(Tags rollout, PrePullStatus fetch, Map<Series, Integer> values) {
+    static void measure(Tags rollout, PrePullStatus fetch, Map<Series, Number> values) {
         for (PrePullPhase phase : EnumSet.complementOf(EnumSet.of(PrePullPhase.Unknown))) {
             values.put(PHASE.of(rollout.and("phase", phase.name())), phase == fetch.getPhase() ? 1 : 0);
         }

@@ -4,13 +4,14 @@ import dev.rollstream.runtime.Daemons;
 import dev.rollstream.runtime.KafkaSession;
 import dev.rollstream.runtime.KafkaSupervisor;
 import dev.rollstream.runtime.StateReader;
+import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.avro.RolloutState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
@@ -47,19 +48,20 @@ final class StateFeed implements KafkaSupervisor.Worker {
                 var pulses = new PulseReader(session)) {
             while (!Thread.currentThread().isInterrupted()) {
                 Instant began = Instant.now();
-                Set<String> clusters =
-                        states.all().stream().map(RolloutState::getCluster).collect(Collectors.toSet());
+                Set<String> clusters = states.clusters();
                 // Pulses are believed only once the states before them have been read.
                 List<PulseReader.Heard> heard = pulses.read(clusters);
+                Map<RolloutKey, RolloutState> all;
                 try {
-                    states.replace(reader.readAll());
+                    all = reader.readAll();
                 } catch (TimeoutException brokerIsAway) {
                     continue;
                 }
+                states.replace(all);
                 confirmations.expect(session.partitions(), pulses.forbiddenAmong(clusters));
                 heard.forEach(one -> confirmations.hear(one.cluster(), one.pulse()));
                 states.confirm(began);
-                meters.show(states.all());
+                meters.show(all);
                 histories.closeIdle();
                 long roundEnds = System.nanoTime() + ROUND.toNanos();
                 for (long left = ROUND.toNanos(); left > 0; left = roundEnds - System.nanoTime()) {

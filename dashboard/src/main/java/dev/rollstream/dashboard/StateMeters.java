@@ -1,5 +1,6 @@
 package dev.rollstream.dashboard;
 
+import dev.rollstream.audit.RevisionEnds;
 import dev.rollstream.runtime.Gauges;
 import dev.rollstream.runtime.Gauges.Metric;
 import dev.rollstream.runtime.Gauges.Series;
@@ -7,14 +8,14 @@ import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.avro.FleetStatus;
 import dev.rollstream.schemas.avro.NodeStatus;
 import dev.rollstream.schemas.avro.Phase;
+import dev.rollstream.schemas.avro.ReleaseStatus;
 import dev.rollstream.schemas.avro.RolloutState;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /** The metrics of every kind of rollout. Those of a fleet's servers are the actuator's, which needs no Kafka for them. */
 final class StateMeters {
@@ -27,75 +28,50 @@ final class StateMeters {
     private static final Metric OVERDUE =
             new Metric("rollstream.rollout.overdue.matches", "The servers that are still held after their close-by");
 
-    /** All that these gauges take from a state. It changes far less often than the counts do. */
-    private record Standing(
-            RolloutKey key,
-            Phase phase,
-            boolean fresh,
-            @Nullable Integer outdated,
-            int overdue) {
-        static Standing of(RolloutState state) {
-            NodeStatus nodes = state.getNodes();
-            FleetStatus fleet = state.getFleet();
-            return new Standing(
-                    keyOf(state),
-                    state.getPhase(),
-                    state.getFresh(),
-                    nodes == null ? null : Integer.valueOf(nodes.getOutdated()),
-                    (fleet == null ? 0 : fleet.getOverdue()) + (nodes == null ? 0 : nodes.getOverdue()));
-        }
-    }
-
-    private final Gauges gauges;
-    private final EvidenceMeters evidence;
-    private final KeptMeters kept;
-    private final PrePullMeters prePull;
-    private final TroubleMeters troubles;
-    private volatile List<Standing> shown = List.of();
+    private final Gauges<RolloutState> gauges;
 
     StateMeters(MeterRegistry meters) {
-        gauges = new Gauges(meters);
-        evidence = new EvidenceMeters(meters);
-        kept = new KeptMeters(meters);
-        prePull = new PrePullMeters(meters);
-        troubles = new TroubleMeters(meters);
+        gauges = new Gauges<>(meters, StateMeters::measure);
     }
 
-    void show(List<RolloutState> states) {
-        List<Standing> standings = states.stream().map(Standing::of).toList();
-        if (!standings.equals(shown)) {
-            Map<Series, Integer> values = new HashMap<>();
-            standings.forEach(standing -> measure(standing, values));
-            gauges.show(values);
-            shown = standings;
-        }
-        evidence.show(states);
-        kept.show(states);
-        prePull.show(states);
-        troubles.show(states);
+    void show(Map<RolloutKey, RolloutState> states) {
+        gauges.show(states);
     }
 
-    static RolloutKey keyOf(RolloutState state) {
-        return new RolloutKey(state.getCluster(), state.getKind(), state.getNamespace(), state.getName());
-    }
-
-    static Tags labelsOf(RolloutKey key) {
+    private static Map<Series, Number> measure(RolloutKey key, RolloutState state) {
+        Map<Series, Number> values = new HashMap<>();
         // A label named "cluster" would hide the one that many a Prometheus adds to all its series.
-        return Tags.of("cluster_name", key.cluster(), "kind", key.kind())
+        Tags rollout = Tags.of("cluster_name", key.cluster(), "kind", key.kind())
                 .and("namespace", key.namespace(), "name", key.name());
+        for (Phase phase : EnumSet.complementOf(EnumSet.of(Phase.Unknown))) {
+            values.put(PHASE.of(rollout.and("phase", phase.name())), phase == state.getPhase() ? 1 : 0);
+        }
+        values.put(FRESH.of(rollout), state.getFresh() ? 1 : 0);
+        NodeStatus nodes = state.getNodes();
+        FleetStatus fleet = state.getFleet();
+        if (!key.isNativeFleet()) {
+            values.put(
+                    OVERDUE.of(rollout),
+                    (fleet == null ? 0 : fleet.getOverdue()) + (nodes == null ? 0 : nodes.getOverdue()));
+        }
+        if (nodes != null) {
+            values.put(OUTDATED.of(rollout), nodes.getOutdated());
+        }
+        if (fleet != null) {
+            measureReleases(rollout, fleet, values);
+            if (key.isFleet()) {
+                TroubleMeters.measure(rollout, fleet, values);
+            }
+        }
+        return values;
     }
 
-    private static void measure(Standing standing, Map<Series, Integer> values) {
-        Tags rollout = labelsOf(standing.key());
-        for (Phase phase : EnumSet.complementOf(EnumSet.of(Phase.Unknown))) {
-            values.put(PHASE.of(rollout.and("phase", phase.name())), phase == standing.phase() ? 1 : 0);
-        }
-        values.put(FRESH.of(rollout), standing.fresh() ? 1 : 0);
-        if (!standing.key().isNativeFleet()) {
-            values.put(OVERDUE.of(rollout), standing.overdue());
-        }
-        if (standing.outdated() != null) {
-            values.put(OUTDATED.of(rollout), standing.outdated());
+    private static void measureReleases(Tags rollout, FleetStatus fleet, Map<Series, Number> values) {
+        RevisionEnds.of(fleet).forEach(record -> EvidenceMeters.measure(rollout, record, values));
+        ReleaseStatus release = fleet.getRelease();
+        if (release != null) {
+            release.getKept().forEach(kept -> KeptMeters.measure(rollout, kept, values));
+            Optional.ofNullable(release.getPrePull()).ifPresent(fetch -> PrePullMeters.measure(rollout, fetch, values));
         }
     }
 }

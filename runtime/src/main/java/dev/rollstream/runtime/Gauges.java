@@ -1,5 +1,6 @@
 package dev.rollstream.runtime;
 
+import dev.rollstream.schemas.RolloutKey;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
@@ -8,14 +9,15 @@ import io.micrometer.core.instrument.Tags;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
 
 /**
- * Gauges whose series come and go with what they measure.
+ * Gauges whose series come and go with the rollouts that they measure. Each rollout is measured from a source of the type S.
  *
  * <p>Micrometer's MultiGauge changes a value by removing its series and adding it again. A scrape between the two would
  * miss the series, and so reset an alert's timer.
  */
-public final class Gauges {
+public final class Gauges<S> {
     /** A counter's series has a total that is kept elsewhere, and that falls only when it begins again. */
     public record Metric(String name, String description, boolean counter) {
         public Metric(String name, String description) {
@@ -31,15 +33,38 @@ public final class Gauges {
 
     private record Shown(Meter meter, AtomicLong value) {}
 
-    private final MeterRegistry meters;
-    private final Map<Series, Shown> shown = new HashMap<>();
+    private record Measured<S>(S source, Map<Series, Shown> series) {}
 
-    public Gauges(MeterRegistry meters) {
+    private final MeterRegistry meters;
+    private final BiFunction<RolloutKey, S, Map<Series, Number>> measure;
+    private final Map<RolloutKey, Measured<S>> rollouts = new HashMap<>();
+
+    public Gauges(MeterRegistry meters, BiFunction<RolloutKey, S, Map<Series, Number>> measure) {
         this.meters = meters;
+        this.measure = measure;
     }
 
-    /** From now on these series are served, and no other that was given before. */
-    public synchronized void show(Map<Series, ? extends Number> values) {
+    /** From now on these rollouts are served, and no other. Most are at rest, so only a changed source is measured. */
+    public synchronized void show(Map<RolloutKey, S> sources) {
+        sources.forEach((key, source) -> {
+            Measured<S> last = rollouts.get(key);
+            Map<Series, Shown> shown = last == null ? new HashMap<>() : last.series();
+            if (last == null || !last.source().equals(source)) {
+                update(shown, measure.apply(key, source));
+            }
+            // Even an equal source is kept, since the same object is quicker to compare next time.
+            rollouts.put(key, new Measured<>(source, shown));
+        });
+        rollouts.entrySet().removeIf(rollout -> {
+            boolean gone = !sources.containsKey(rollout.getKey());
+            if (gone) {
+                update(rollout.getValue().series(), Map.of());
+            }
+            return gone;
+        });
+    }
+
+    private void update(Map<Series, Shown> shown, Map<Series, Number> values) {
         values.forEach((series, value) -> shown.computeIfAbsent(series, unknown -> register(series, value.longValue()))
                 .value()
                 .set(value.longValue()));

@@ -1,6 +1,7 @@
 package dev.rollstream.schemas;
 
 import dev.rollstream.schemas.avro.Leader;
+import dev.rollstream.schemas.avro.RolloutState;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import org.apache.kafka.common.utils.Utils;
@@ -24,6 +25,10 @@ public record RolloutKey(String cluster, String kind, String namespace, String n
 
     public static RolloutKey nativeFleet(String cluster, String namespace, String name) {
         return new RolloutKey(cluster, FLEET, namespace, name);
+    }
+
+    public static RolloutKey ofState(RolloutState state) {
+        return new RolloutKey(state.getCluster(), state.getKind(), state.getNamespace(), state.getName());
     }
 
     /** The key of heartbeats and pulses, which are sent to a partition by number and concern all its rollouts. */

@@ -49,7 +49,7 @@ class EvidenceMetersTest {
     }
 
     private List<String> served(RolloutState... states) {
-        meters.show(List.of(states));
+        meters.show(States.byKey(states));
         return registry.scrape().lines().filter(line -> line.contains("role=")).toList();
     }
 }

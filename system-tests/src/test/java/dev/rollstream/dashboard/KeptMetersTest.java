@@ -19,7 +19,7 @@ class KeptMetersTest {
     void servesAKeptProtocolUntilItIsClosed() {
         RolloutState state = States.ofPatchDay("eu", "game");
         KeptStatus kept = state.getFleet().getRelease().getKept().get(0);
-        meters.show(List.of(state));
+        meters.show(States.byKey(state));
 
         assertThat(List.of(value("servers", "state", "ready"), value("servers", "state", "in_play"), value("buffer")))
                 .containsExactly(3L, 11L, 9L);
@@ -28,8 +28,9 @@ class KeptMetersTest {
         assertThat(value("close.timestamp.seconds"))
                 .isEqualTo(kept.getClosesAt().getEpochSecond());
 
-        kept.setClosedBecause("ordered by ana");
-        meters.show(List.of(state));
+        RolloutState closed = States.ofPatchDay("eu", "game");
+        closed.getFleet().getRelease().getKept().get(0).setClosedBecause("ordered by ana");
+        meters.show(States.byKey(closed));
         assertThat(registry.scrape()).doesNotContain("kept");
     }
 

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollstream.cli.status.States;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class TroubleMetersTest {
@@ -14,13 +13,13 @@ class TroubleMetersTest {
 
     @Test
     void theCounterStartsAtZeroSoThatTheFirstCrashIsAnIncrease() {
-        meters.show(List.of(States.of("eu", "game")));
+        meters.show(States.byKey(States.of("eu", "game")));
         assertThat(registry.scrape())
                 .contains("# TYPE rollstream_rollout_match_crashes_total counter")
                 .containsPattern("rollstream_rollout_match_crashes_total.* 0.0")
                 .containsPattern("rollstream_rollout_crashing.* 0.0");
 
-        meters.show(List.of(States.ofCrashes("eu", "game")));
+        meters.show(States.byKey(States.ofCrashes("eu", "game")));
 
         assertThat(registry.scrape())
                 .containsPattern("rollstream_rollout_match_crashes_total.* 14.0")

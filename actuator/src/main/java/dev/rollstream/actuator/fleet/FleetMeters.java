@@ -43,46 +43,41 @@ public final class FleetMeters {
     private static final List<String> STATES =
             Stream.of(ServerPhase.values()).map(FleetMeters::stateOf).distinct().toList();
 
-    /** A fleet's gauges, as of so many changes to its cache. */
-    private record Counted(FleetCache cache, long changes, Map<Series, Integer> values) {}
+    /** A fleet's cache, as of so many changes to it. */
+    private record CacheVersion(FleetCache cache, long changes) {}
 
     private final FleetCaches caches;
     private final Predicate<String> namespaceSynced;
-    private final Gauges gauges;
-    private Map<RolloutKey, Counted> lastCounted = Map.of();
+    private final Gauges<CacheVersion> gauges;
 
     public FleetMeters(FleetCaches caches, Predicate<String> namespaceSynced, MeterRegistry meters) {
         this.caches = caches;
         this.namespaceSynced = namespaceSynced;
-        this.gauges = new Gauges(meters);
+        this.gauges = new Gauges<>(meters, (key, version) -> count(key, version.cache()));
     }
 
     /** A fleet has no series until its namespace has been listed, since a false 0 would set off alerts. */
     public synchronized void count() {
-        Map<RolloutKey, Counted> counted = new HashMap<>();
-        Map<Series, Integer> values = new HashMap<>();
+        Map<RolloutKey, CacheVersion> versions = new HashMap<>();
         for (RolloutKey key : caches.keys()) {
-            if (key.kind().equals(RolloutKey.FLEET_ROLLOUT) && namespaceSynced.test(key.namespace())) {
-                counted.put(key, count(key));
+            if (key.isFleet() && namespaceSynced.test(key.namespace())) {
+                FleetCache cache = caches.of(key);
+                versions.put(
+                        key,
+                        new CacheVersion(
+                                cache,
+                                cache.rollouts().changes() + cache.servers().changes()));
             }
         }
-        counted.values().forEach(fleet -> values.putAll(fleet.values()));
-        gauges.show(values);
-        lastCounted = counted;
+        gauges.show(versions);
     }
 
-    private Counted count(RolloutKey key) {
-        FleetCache cache = caches.of(key);
-        long changes = cache.rollouts().changes() + cache.servers().changes();
-        Counted last = lastCounted.get(key);
-        if (last != null && last.cache().equals(cache) && last.changes() == changes) {
-            return last;
-        }
-        Map<Series, Integer> values = new HashMap<>();
+    private static Map<Series, Number> count(RolloutKey key, FleetCache cache) {
+        Map<Series, Number> values = new HashMap<>();
         Tags fleet = Tags.of("namespace", key.namespace(), "name", key.name());
         cache.rollout()
                 .ifPresent(rollout -> count(fleet, rollout, cache.servers().all(), values));
-        return new Counted(cache, changes, values);
+        return values;
     }
 
     public void withdraw() {
@@ -90,7 +85,7 @@ public final class FleetMeters {
     }
 
     private static void count(
-            Tags fleet, CachedRollout rollout, List<CachedServer> servers, Map<Series, Integer> values) {
+            Tags fleet, CachedRollout rollout, List<CachedServer> servers, Map<Series, Number> values) {
         Map<String, Map<String, Integer>> byRevision = new HashMap<>();
         Map<String, Integer> all = new HashMap<>();
         if (rollout.state().getProblem() == null) {

@@ -54,7 +54,7 @@ final class BriefingText {
         List<String> lines = new ArrayList<>();
         for (var entry : inNeed.subList(0, Math.min(MOST_AFTER_A_TABLE, inNeed.size()))) {
             lines.add("");
-            lines.addAll(of(StateText.keyOf(entry.getKey()), entry.getValue()));
+            lines.addAll(of(RolloutKey.ofState(entry.getKey()), entry.getValue()));
         }
         if (inNeed.size() > MOST_AFTER_A_TABLE) {
             lines.addAll(

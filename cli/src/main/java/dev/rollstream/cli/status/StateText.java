@@ -30,10 +30,12 @@ public final class StateText {
 
     /** A row for each rollout: a table of the fleets, then one of the node rollouts. */
     public static List<String> table(List<RolloutState> states, Instant now) {
-        List<RolloutState> fleets =
-                states.stream().filter(state -> !keyOf(state).isNodes()).toList();
-        List<RolloutState> nodes =
-                states.stream().filter(state -> keyOf(state).isNodes()).toList();
+        List<RolloutState> fleets = states.stream()
+                .filter(state -> !RolloutKey.ofState(state).isNodes())
+                .toList();
+        List<RolloutState> nodes = states.stream()
+                .filter(state -> RolloutKey.ofState(state).isNodes())
+                .toList();
         if (nodes.isEmpty() || fleets.isEmpty()) {
             return nodes.isEmpty() ? fleetTable(fleets, now) : NodeText.table(nodes, now);
         }
@@ -58,7 +60,7 @@ public final class StateText {
         for (RolloutState state : states) {
             rows.add(List.of(
                     state.getNamespace(),
-                    RolloutName.inNamespace(keyOf(state)),
+                    RolloutName.inNamespace(RolloutKey.ofState(state)),
                     phase(state),
                     cell(state, FleetStatus::getTargetRevision),
                     cell(state, FleetStatus::getDesired),
@@ -77,7 +79,10 @@ public final class StateText {
     }
 
     static List<String> detail(RolloutState state, Briefing briefing, Instant now) {
-        return Stream.of(BriefingText.of(keyOf(state), briefing), List.of(""), figures(state, briefing, now))
+        return Stream.of(
+                        BriefingText.of(RolloutKey.ofState(state), briefing),
+                        List.of(""),
+                        figures(state, briefing, now))
                 .flatMap(List::stream)
                 .toList();
     }
@@ -121,7 +126,7 @@ public final class StateText {
                                 fleet.getAllocatedReplicas())));
         facts.add(List.of(
                 "Budget:",
-                (keyOf(state).isNativeFleet()
+                (RolloutKey.ofState(state).isNativeFleet()
                                 ? "%s spare; a FleetRollout would keep a floor of %s Ready, and a surge of %s"
                                 : "%s spare, a floor of %s Ready, a surge of %s")
                         .formatted(fleet.getSpare(), fleet.getFloor(), fleet.getSurge())));
@@ -156,12 +161,12 @@ public final class StateText {
                                 fleet.getDesired(),
                                 fleet.getReadyReplicas(),
                                 // Agones keeps to no floor.
-                                keyOf(state).isNativeFleet() ? "" : " (floor " + fleet.getFloor() + ")",
+                                RolloutKey.ofState(state).isNativeFleet() ? "" : " (floor " + fleet.getFloor() + ")",
                                 fleet.getAllocatedReplicas());
         return Text.printable("%s  %s  %-11s  %s%s"
                 .formatted(
                         state.getUpdatedAt().truncatedTo(ChronoUnit.SECONDS),
-                        RolloutName.label(keyOf(state)),
+                        RolloutName.label(RolloutKey.ofState(state)),
                         phase(state),
                         counts,
                         state.getMessage()
@@ -171,10 +176,6 @@ public final class StateText {
 
     public static String deletion(RolloutKey key, Instant now) {
         return Text.printable("%s  %s  deleted".formatted(now.truncatedTo(ChronoUnit.SECONDS), RolloutName.label(key)));
-    }
-
-    static RolloutKey keyOf(RolloutState state) {
-        return new RolloutKey(state.getCluster(), state.getKind(), state.getNamespace(), state.getName());
     }
 
     private static List<String> revisions(FleetStatus fleet) {

@@ -27,7 +27,7 @@ public final class WatchCommand extends ReadingCommand {
         states.forEach(state -> out.println(line(state)));
         // A NAME keeps to the kind that it was found for.
         Predicate<RolloutKey> watched =
-                selection.isNamed() ? StateText.keyOf(states.get(0))::equals : selection::includes;
+                selection.isNamed() ? RolloutKey.ofState(states.get(0))::equals : selection::includes;
         // The error is a closed pipe: whoever was reading has had enough.
         while (!out.checkError()) {
             List<StateReader.Change> changes = reader.poll(QUIET_BEFORE_CHECK);

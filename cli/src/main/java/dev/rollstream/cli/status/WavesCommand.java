@@ -27,7 +27,7 @@ public final class WavesCommand extends ReadingCommand {
                 && Stream.of("--namespace", "--cluster", "--context")
                         .noneMatch(spec.commandLine().getParseResult()::hasMatchedOption);
         List<RolloutKey> chosen =
-                selection.from(states).stream().map(StateText::keyOf).toList();
+                selection.from(states).stream().map(RolloutKey::ofState).toList();
         List<WaveRelease> releases = WaveRelease.all(states.values()).stream()
                 .filter(release ->
                         everywhere || release.members().stream().anyMatch(member -> chosen.contains(member.key())))

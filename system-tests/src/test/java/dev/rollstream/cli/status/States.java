@@ -32,6 +32,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** A fleet in the middle of a rollout. */
@@ -204,7 +206,11 @@ public final class States {
     }
 
     public static RolloutKey key(RolloutState state) {
-        return StateText.keyOf(state);
+        return RolloutKey.ofState(state);
+    }
+
+    public static Map<RolloutKey, RolloutState> byKey(RolloutState... states) {
+        return Stream.of(states).collect(Collectors.toMap(States::key, state -> state));
     }
 
     public static void publish(KafkaSession session, RolloutState... states) {
