@@ -16,6 +16,7 @@ import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLHandshakeException;
 import org.apache.avro.Schema;
@@ -32,7 +33,9 @@ public final class RegistryClient implements WriterSchemas {
     private static final String MEDIA_TYPE = "application/vnd.schemaregistry.v1+json";
     private static final Duration TIMEOUT = Duration.ofSeconds(8);
 
-    private final HttpClient http;
+    /** Built beside the caller, since it reads the trust store, which was a tenth of the time of a short command. */
+    private final CompletableFuture<HttpClient> http;
+
     private final String base;
     private final @Nullable String credentials;
 
@@ -44,7 +47,7 @@ public final class RegistryClient implements WriterSchemas {
         var builder =
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(TIMEOUT);
         tls.ifPresent(builder::sslContext);
-        this.http = builder.build();
+        this.http = CompletableFuture.supplyAsync(builder::build);
         this.base = withoutCredentials(url);
         this.credentials = url.getUserInfo();
     }
@@ -150,7 +153,7 @@ public final class RegistryClient implements WriterSchemas {
             request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8)));
         }
         try {
-            return Answer.of(http.send(request.build(), BodyHandlers.ofString()));
+            return Answer.of(http.join().send(request.build(), BodyHandlers.ofString()));
         } catch (IOException e) {
             String why = e instanceof ConnectException ? "no connection" : e.toString();
             Kind kind = e instanceof SSLHandshakeException && e.getCause() instanceof CertificateException
