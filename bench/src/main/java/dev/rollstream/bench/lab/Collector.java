@@ -17,7 +17,13 @@ public enum Collector {
         return switch (this) {
             // Otherwise three full collections in four leave dead objects, which a heap histogram counts.
             case SERIAL -> List.of("-XX:+UseSerialGC", "-XX:MarkSweepAlwaysCompactCount=1");
-            case G1 -> List.of("-XX:+UseG1GC", "-XX:MaxGCPauseMillis=60", "-XX:MarkSweepDeadRatio=0");
+            case G1 ->
+                List.of(
+                        "-XX:+UseG1GC",
+                        "-XX:MaxGCPauseMillis=60",
+                        "-XX:-G1UseAdaptiveIHOP",
+                        "-XX:InitiatingHeapOccupancyPercent=70",
+                        "-XX:MarkSweepDeadRatio=0");
         };
     }
 }
