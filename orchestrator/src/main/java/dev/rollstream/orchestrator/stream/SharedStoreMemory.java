@@ -14,12 +14,16 @@ public final class SharedStoreMemory implements RocksDBConfigSetter {
     private static final long ALL_BYTES = 128L << 20;
     private static final long WRITE_BUFFERS_BYTES = 96L << 20;
     private static final long ONE_WRITE_BUFFER_BYTES = 4L << 20;
+    private static final int SHARD_BITS = 2;
+    private static final double INDEX_AND_FILTER_SHARE = 0.2;
 
     static {
         RocksDB.loadLibrary();
     }
 
-    private static final Cache CACHE = new LRUCache(ALL_BYTES);
+    /** A large file's index and filter must fit in one shard, and outlast the data blocks there. */
+    private static final Cache CACHE = new LRUCache(ALL_BYTES, SHARD_BITS, false, INDEX_AND_FILTER_SHARE);
+
     private static final WriteBufferManager WRITE_BUFFERS = new WriteBufferManager(WRITE_BUFFERS_BYTES, CACHE);
 
     @Override
@@ -32,6 +36,7 @@ public final class SharedStoreMemory implements RocksDBConfigSetter {
         // Most reads are of an object that is new, or was last written long ago.
         options.setMemtablePrefixBloomSizeRatio(0.02);
         options.setMemtableWholeKeyFiltering(true);
+        options.setOptimizeFiltersForHits(false);
     }
 
     /** The budget lasts as long as the process. */
