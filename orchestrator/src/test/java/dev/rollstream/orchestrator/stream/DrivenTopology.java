@@ -42,6 +42,10 @@ final class DrivenTopology implements Wiring, AutoCloseable {
     private long version;
     private int largestRecord;
     boolean maySendEvents = true;
+
+    /** How long each record has waited in its topic. */
+    Duration lag = Duration.ZERO;
+
     Topic<CommandMessage> clustersCommands = Topic.COMMANDS;
 
     DrivenTopology(Path stateDir) {
@@ -77,7 +81,7 @@ final class DrivenTopology implements Wiring, AutoCloseable {
 
     void send(Topic<?> topic, String key, byte[] value) {
         driver.createInputTopic(name(topic), new StringSerializer(), new ByteArraySerializer())
-                .pipeInput(key, value, now);
+                .pipeInput(key, value, now.minus(lag));
     }
 
     void change(RolloutKey key, ObjectKind kind, String uid, ObjectState state) {

@@ -26,6 +26,7 @@ import dev.rollstream.schemas.avro.RolloutState;
 import dev.rollstream.schemas.avro.ServerPhase;
 import dev.rollstream.schemas.avro.ServerState;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RolloutTopologyTest {
     private static final RolloutKey GAME = RolloutKey.fleet("c", "default", "game");
@@ -68,6 +71,26 @@ class RolloutTopologyTest {
         assertThat(journal)
                 .extracting(JournalEntry::getSequence)
                 .isEqualTo(LongStream.range(0, journal.size()).boxed().toList());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 20", "60, 10"})
+    void aBacklogIsGatheredThoughOtherRolloutsTimersKeepEnding(int lagSeconds, int decisions) throws Exception {
+        // Each waits for its servers, and looks again every ten seconds.
+        for (int other = 0; other < 10; other++) {
+            create(RolloutKey.fleet("c", "default", "other-" + other), 10);
+            topology.pass(1, Topic.OBSERVED);
+        }
+        topology.lag = Duration.ofSeconds(lagSeconds);
+
+        for (int replicas = 1; replicas <= 20; replicas++) {
+            create(GAME, replicas);
+            topology.pass(1, Topic.OBSERVED);
+        }
+
+        assertThat(topology.read(Topic.JOURNAL, GAME))
+                .filteredOn(entry -> entry.getDecision() != null)
+                .hasSize(decisions);
     }
 
     @Test
