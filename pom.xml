@@ -315,6 +315,12 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.14.1</version>
+          <configuration>
+            <compilerArgs>
+              <!-- By default each kind of concatenation generates a class when it first runs, which slows every start. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -458,7 +464,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>-Xlint:rawtypes,unchecked,deprecation</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
