@@ -3,18 +3,19 @@ package dev.rollstream.bench.topology;
 import dev.rollstream.bench.estate.BenchFleet;
 import dev.rollstream.bench.lab.Installation;
 import dev.rollstream.bench.lab.Lab;
-import dev.rollstream.bench.lab.Measurements;
 import dev.rollstream.bench.lab.Program;
 import dev.rollstream.bench.lab.Report;
 import dev.rollstream.bench.lab.Sizes;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
-/** One orchestrator's time and memory for the estate, and then for ten times as many rollouts, servers and events. */
+/**
+ * An orchestrator's time and memory for the estate, beside another's for ten times as many rollouts, servers and events.
+ * The two take turns with the same number of events, so both meet the machine's changes of speed, and their own
+ * collections and compactions.
+ */
 public final class Scale {
     private static final int FACTOR = 10;
-    private static final int WARM_UP_ROUNDS = 5;
     private static final int ROUNDS = 3;
 
     /** For both sizes. A sixth of it is the orchestrator's cache of objects. */
@@ -24,53 +25,88 @@ public final class Scale {
 
     private record Cost(double seconds, double cpuSeconds, double heapMib, double residentMib) {}
 
-    private Scale() {}
+    private static final class Estate {
+        private final Installation installation;
+        private final Feed feed;
+        private final Program orchestrator;
+        private final List<BenchFleet> fleets;
+        private final List<Feed.Cost> costs = new ArrayList<>();
 
-    public static void run(Lab lab, Sizes sizes) throws Exception {
-        try (var installation = new Installation(lab, "scale", Installation.PARTITIONS, List.of(HEAP));
-                var feed = new Feed(installation)) {
-            Program orchestrator = installation.service("orchestrator", "orchestrator");
-            List<BenchFleet> fleets = new ArrayList<>(Throughput.addEstate(feed, sizes));
-            // The first backlogs are slow while the JVM compiles.
-            measure(feed, orchestrator, fleets, WARM_UP_ROUNDS);
-            Cost small = measure(feed, orchestrator, fleets, ROUNDS);
-
-            IntStream.range(sizes.rollouts(), FACTOR * sizes.rollouts())
-                    .forEach(number -> fleets.add(feed.add("game-" + number, sizes.servers() / sizes.rollouts())));
+        Estate(Installation installation, Feed feed, int rollouts, int serversEach) throws Exception {
+            this.installation = installation;
+            this.feed = feed;
+            orchestrator = installation.service("orchestrator", "orchestrator");
+            fleets = Throughput.addEstate(feed, rollouts, serversEach);
             feed.release(orchestrator);
-            Cost large = measure(feed, orchestrator, fleets, ROUNDS);
-            Folding.verify(installation, feed, fleets);
+        }
 
-            Report.table(
-                    "Scale: the median of " + ROUNDS + " backlogs of " + EVENTS_PER_FLEET + " events for each rollout",
-                    "",
-                    "Seconds",
-                    "CPU, s",
-                    "Live heap, MiB",
-                    "Peak resident, MiB");
-            row(sizes.estate(), small);
-            row(FACTOR + " times as many", large);
-            Report.row(
-                    "Ratio",
-                    Report.ratio(large.seconds(), small.seconds()),
-                    Report.ratio(large.cpuSeconds(), small.cpuSeconds()),
-                    Report.ratio(large.heapMib(), small.heapMib()),
-                    Report.ratio(large.residentMib(), small.residentMib()));
+        /** Each fleet's events come together. Spread over a backlog that lasts ten times as long, they would take more decisions. */
+        void holdBacklog() {
+            fleets.forEach(fleet -> Throughput.play(feed, List.of(fleet), EVENTS_PER_FLEET));
+        }
+
+        void releaseBacklog() throws Exception {
+            costs.add(feed.release(orchestrator));
+        }
+
+        Cost meanCost() throws Exception {
+            var cost = new Cost(
+                    costs.stream().mapToDouble(Feed.Cost::seconds).average().orElseThrow(),
+                    costs.stream().mapToDouble(Feed.Cost::cpuSeconds).average().orElseThrow(),
+                    orchestrator.liveHeapMib(),
+                    orchestrator.peakResidentMib());
+            Folding.verify(installation, feed, fleets);
+            return cost;
         }
     }
 
-    /** Each fleet's events come together. Spread over a backlog that lasts ten times as long, they would take more decisions. */
-    private static Cost measure(Feed feed, Program orchestrator, List<BenchFleet> fleets, int rounds) throws Exception {
-        var seconds = new Measurements();
-        var cpuSeconds = new Measurements();
-        for (int round = 0; round < rounds; round++) {
-            fleets.forEach(fleet -> Throughput.play(feed, List.of(fleet), EVENTS_PER_FLEET));
-            Feed.Cost cost = feed.release(orchestrator);
-            seconds.add(cost.seconds());
-            cpuSeconds.add(cost.cpuSeconds());
+    private Scale() {}
+
+    public static void run(Lab lab, Sizes sizes) throws Exception {
+        int serversEach = sizes.servers() / sizes.rollouts();
+        try (var smallTopics = new Installation(lab, "scale-small", Installation.PARTITIONS, List.of(HEAP));
+                var largeTopics = new Installation(lab, "scale-large", Installation.PARTITIONS, List.of(HEAP));
+                var smallFeed = new Feed(smallTopics);
+                var largeFeed = new Feed(largeTopics)) {
+            var large = new Estate(largeTopics, largeFeed, FACTOR * sizes.rollouts(), serversEach);
+            var small = new Estate(smallTopics, smallFeed, sizes.rollouts(), serversEach);
+            // The first backlogs are slow while the JVMs compile.
+            playRound(small, large);
+            small.costs.clear();
+            large.costs.clear();
+            for (int round = 0; round < ROUNDS; round++) {
+                playRound(small, large);
+            }
+            report(sizes, small.meanCost(), large.meanCost());
         }
-        return new Cost(
-                seconds.median(), cpuSeconds.median(), orchestrator.liveHeapMib(), orchestrator.peakResidentMib());
+    }
+
+    /** While its next backlog is being sent, the large one finishes what the last has left it to do. */
+    private static void playRound(Estate small, Estate large) throws Exception {
+        large.holdBacklog();
+        for (int backlog = 0; backlog < FACTOR; backlog++) {
+            small.holdBacklog();
+            small.releaseBacklog();
+        }
+        large.releaseBacklog();
+    }
+
+    private static void report(Sizes sizes, Cost small, Cost large) {
+        Report.table(
+                "Scale: the mean of backlogs of " + EVENTS_PER_FLEET + " events for each rollout",
+                "",
+                "Seconds",
+                "CPU, s",
+                "Live heap, MiB",
+                "Peak resident, MiB");
+        row(sizes.estate(), small);
+        row(FACTOR + " times as many", large);
+        Report.row(
+                "Ratio",
+                Report.ratio(large.seconds(), small.seconds()),
+                Report.ratio(large.cpuSeconds(), small.cpuSeconds()),
+                Report.ratio(large.heapMib(), small.heapMib()),
+                Report.ratio(large.residentMib(), small.residentMib()));
     }
 
     private static void row(String name, Cost cost) {

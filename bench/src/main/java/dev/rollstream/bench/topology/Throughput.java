@@ -71,8 +71,12 @@ public final class Throughput {
     }
 
     static List<BenchFleet> addEstate(Feed feed, Sizes sizes) {
-        return IntStream.range(0, sizes.rollouts())
-                .mapToObj(number -> feed.add("game-" + number, sizes.servers() / sizes.rollouts()))
+        return addEstate(feed, sizes.rollouts(), sizes.servers() / sizes.rollouts());
+    }
+
+    static List<BenchFleet> addEstate(Feed feed, int rollouts, int serversEach) {
+        return IntStream.range(0, rollouts)
+                .mapToObj(number -> feed.add("game-" + number, serversEach))
                 .toList();
     }
 
