@@ -45,11 +45,10 @@ final class Feed implements AutoCloseable {
     /** What the reader took for one backlog. */
     record Cost(double seconds, double cpuSeconds) {}
 
-    private static final int EVENTS_PER_HEARTBEAT = 20_000;
-
     private final Installation installation;
     private final KafkaSession session;
     private final Producer<String, byte[]> producer;
+    private final FreshView freshView;
     private final Map<TopicPartition, Long> ends = new ConcurrentHashMap<>();
     private final Map<BenchServer, ObjectState> states = new HashMap<>();
     private long version;
@@ -65,6 +64,7 @@ final class Feed implements AutoCloseable {
                 900_000));
         producer.initTransactions();
         producer.beginTransaction();
+        freshView = new FreshView(session);
     }
 
     /** How many changes of objects have been sent. */
@@ -115,7 +115,6 @@ final class Feed implements AutoCloseable {
 
     /** Releases what was sent, and waits until the reader has committed all events of servers and pods. */
     Cost release(Program reader) throws Exception {
-        heartbeat();
         producer.flush();
         double cpuBefore = reader.cpuSeconds();
         long start = System.nanoTime();
@@ -177,37 +176,19 @@ final class Feed implements AutoCloseable {
     private void snapshot(RolloutKey key, ObjectKind kind, List<ObjectVersion> members) {
         var snapshot = new SnapshotRef(++version, Instant.now(), members.size(), null);
         members.forEach(member -> send(key, kind, member, snapshot));
-        send(key, null, new Observation(Instant.now(), kind, null, snapshot, false, List.of(), false));
+        send(key, new Observation(Instant.now(), kind, null, snapshot, false, List.of(), false));
     }
 
     private void send(RolloutKey key, ObjectKind kind, ObjectVersion object, @Nullable SnapshotRef snapshot) {
-        if (changes++ % EVENTS_PER_HEARTBEAT == 0) {
-            heartbeat();
-        }
-        send(key, null, new Observation(Instant.now(), kind, object, snapshot, false, List.of(), false));
+        changes++;
+        send(key, new Observation(Instant.now(), kind, object, snapshot, false, List.of(), false));
     }
 
-    /** Dated ahead, which counts as now, so that the view stays fresh and everything is decided, however long the wait. */
-    private void heartbeat() {
-        Instant ahead = Instant.now().plus(Duration.ofHours(1));
-        for (int partition = 0; partition < session.partitions(); partition++) {
-            for (ObjectKind kind : Topic.OBSERVED) {
-                send(
-                        RolloutKey.heartbeat("default", partition),
-                        partition,
-                        new Observation(ahead, kind, null, null, true, List.of(), false));
-            }
-        }
-    }
-
-    private void send(RolloutKey key, @Nullable Integer partition, Observation observation) {
+    private void send(RolloutKey key, Observation observation) {
         Topic<Observation> topic = Topic.of(observation.getKind());
         boolean awaited = observation.getKind() == ObjectKind.SERVER || observation.getKind() == ObjectKind.POD;
         var record = new ProducerRecord<>(
-                session.name(topic),
-                partition,
-                key.toString(),
-                session.format(topic).write(observation));
+                session.name(topic), key.toString(), session.format(topic).write(observation));
         // A failure shows when the transaction is committed.
         var unused = producer.send(record, (sent, failure) -> {
             if (awaited && failure == null) {
@@ -218,6 +199,7 @@ final class Feed implements AutoCloseable {
 
     @Override
     public void close() {
+        freshView.close();
         producer.abortTransaction();
         producer.close();
     }
