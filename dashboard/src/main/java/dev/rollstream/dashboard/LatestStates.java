@@ -10,21 +10,31 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The latest state of every rollout. It outlasts a Kafka session, so an outage leaves the last that was known. */
 final class LatestStates {
-    private final Map<RolloutKey, RolloutState> states = new HashMap<>();
+    private final Map<String, Map<RolloutKey, RolloutState>> byCluster = new HashMap<>();
     private @Nullable Instant currentAt;
 
     synchronized void replace(Map<RolloutKey, RolloutState> all) {
-        states.clear();
-        states.putAll(all);
+        byCluster.clear();
+        all.forEach(this::put);
     }
 
     synchronized void apply(StateReader.Change change) {
-        change.state().ifPresentOrElse(state -> states.put(change.key(), state), () -> states.remove(change.key()));
+        change.state().ifPresentOrElse(state -> put(change.key(), state), () -> remove(change.key()));
+    }
+
+    private void put(RolloutKey key, RolloutState state) {
+        byCluster.computeIfAbsent(key.cluster(), first -> new HashMap<>()).put(key, state);
+    }
+
+    private void remove(RolloutKey key) {
+        byCluster.computeIfPresent(key.cluster(), (cluster, states) -> {
+            states.remove(key);
+            return states.isEmpty() ? null : states;
+        });
     }
 
     synchronized void confirm(Instant at) {
@@ -39,15 +49,15 @@ final class LatestStates {
     /** In the order of their keys. */
     synchronized List<RolloutState> all() {
         Map<String, RolloutState> sorted = new TreeMap<>();
-        states.forEach((key, state) -> sorted.put(key.toString(), state));
+        byCluster.values().forEach(states -> states.forEach((key, state) -> sorted.put(key.toString(), state)));
         return List.copyOf(sorted.values());
     }
 
     synchronized Set<String> clusters() {
-        return states.keySet().stream().map(RolloutKey::cluster).collect(Collectors.toSet());
+        return Set.copyOf(byCluster.keySet());
     }
 
     synchronized Optional<RolloutState> of(RolloutKey key) {
-        return Optional.ofNullable(states.get(key));
+        return Optional.ofNullable(byCluster.get(key.cluster())).map(states -> states.get(key));
     }
 }

@@ -24,10 +24,13 @@ import org.jspecify.annotations.Nullable;
 final class StateFeed implements KafkaSupervisor.Worker {
     private static final Duration ROUND = Duration.ofSeconds(1);
 
+    private final LatestStates states;
+    private final StateMeters meters;
     private final Confirmations confirmations;
     private final RecentHistories histories;
     private final Thread thread;
     private volatile @Nullable Throwable failure;
+    private boolean hasReadAll;
 
     StateFeed(
             KafkaSession session,
@@ -35,15 +38,17 @@ final class StateFeed implements KafkaSupervisor.Worker {
             Confirmations confirmations,
             RecentHistories histories,
             StateMeters meters) {
+        this.states = states;
+        this.meters = meters;
         this.confirmations = confirmations;
         this.histories = histories;
         histories.readFrom(session);
-        thread = Daemons.unstarted("dashboard-states", () -> follow(session, states, meters));
+        thread = Daemons.unstarted("dashboard-states", () -> follow(session));
         thread.setUncaughtExceptionHandler((ended, cause) -> failure = cause);
         thread.start();
     }
 
-    private void follow(KafkaSession session, LatestStates states, StateMeters meters) {
+    private void follow(KafkaSession session) {
         try (var reader = new StateReader(session);
                 var pulses = new PulseReader(session)) {
             while (!Thread.currentThread().isInterrupted()) {
@@ -51,24 +56,38 @@ final class StateFeed implements KafkaSupervisor.Worker {
                 Set<String> clusters = states.clusters();
                 // Pulses are believed only once the states before them have been read.
                 List<PulseReader.Heard> heard = pulses.read(clusters);
-                Map<RolloutKey, RolloutState> all;
                 try {
-                    all = reader.readAll();
+                    catchUp(reader);
                 } catch (TimeoutException brokerIsAway) {
                     continue;
                 }
-                states.replace(all);
                 confirmations.expect(session.partitions(), pulses.forbiddenAmong(clusters));
                 heard.forEach(one -> confirmations.hear(one.cluster(), one.pulse()));
                 states.confirm(began);
-                meters.show(all);
                 histories.closeIdle();
                 long roundEnds = System.nanoTime() + ROUND.toNanos();
                 for (long left = ROUND.toNanos(); left > 0; left = roundEnds - System.nanoTime()) {
-                    reader.poll(Duration.ofNanos(left)).forEach(states::apply);
+                    reader.poll(Duration.ofNanos(left)).forEach(this::apply);
                 }
             }
         }
+    }
+
+    /** Only a session's first reading can tell what has gone since the last session. After it, a round costs what changed. */
+    private void catchUp(StateReader reader) {
+        if (hasReadAll) {
+            reader.catchUp().forEach(this::apply);
+            return;
+        }
+        Map<RolloutKey, RolloutState> all = reader.readAll();
+        states.replace(all);
+        meters.show(all);
+        hasReadAll = true;
+    }
+
+    private void apply(StateReader.Change change) {
+        states.apply(change);
+        meters.show(change);
     }
 
     @Override

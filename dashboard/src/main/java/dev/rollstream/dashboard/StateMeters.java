@@ -4,6 +4,7 @@ import dev.rollstream.audit.RevisionEnds;
 import dev.rollstream.runtime.Gauges;
 import dev.rollstream.runtime.Gauges.Metric;
 import dev.rollstream.runtime.Gauges.Series;
+import dev.rollstream.runtime.StateReader;
 import dev.rollstream.schemas.RolloutKey;
 import dev.rollstream.schemas.avro.FleetStatus;
 import dev.rollstream.schemas.avro.NodeStatus;
@@ -36,6 +37,10 @@ final class StateMeters {
 
     void show(Map<RolloutKey, RolloutState> states) {
         gauges.show(states);
+    }
+
+    void show(StateReader.Change change) {
+        change.state().ifPresentOrElse(state -> gauges.show(change.key(), state), () -> gauges.withdraw(change.key()));
     }
 
     private static Map<Series, Number> measure(RolloutKey key, RolloutState state) {

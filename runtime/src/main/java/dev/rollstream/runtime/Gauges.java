@@ -46,22 +46,27 @@ public final class Gauges<S> {
 
     /** From now on these rollouts are served, and no other. Most are at rest, so only a changed source is measured. */
     public synchronized void show(Map<RolloutKey, S> sources) {
-        sources.forEach((key, source) -> {
-            Measured<S> last = rollouts.get(key);
+        sources.forEach(this::show);
+        rollouts.keySet().stream()
+                .filter(key -> !sources.containsKey(key))
+                .toList()
+                .forEach(this::withdraw);
+    }
+
+    public synchronized void show(RolloutKey key, S source) {
+        Measured<S> last = rollouts.get(key);
+        if (last == null || !last.source().equals(source)) {
             Map<Series, Shown> shown = last == null ? new HashMap<>() : last.series();
-            if (last == null || !last.source().equals(source)) {
-                update(shown, measure.apply(key, source));
-            }
-            // Even an equal source is kept, since the same object is quicker to compare next time.
+            update(shown, measure.apply(key, source));
             rollouts.put(key, new Measured<>(source, shown));
-        });
-        rollouts.entrySet().removeIf(rollout -> {
-            boolean gone = !sources.containsKey(rollout.getKey());
-            if (gone) {
-                update(rollout.getValue().series(), Map.of());
-            }
-            return gone;
-        });
+        }
+    }
+
+    public synchronized void withdraw(RolloutKey key) {
+        Measured<S> last = rollouts.remove(key);
+        if (last != null) {
+            update(last.series(), Map.of());
+        }
     }
 
     private void update(Map<Series, Shown> shown, Map<Series, Number> values) {

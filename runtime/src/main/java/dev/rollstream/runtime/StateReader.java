@@ -43,29 +43,38 @@ public final class StateReader implements AutoCloseable {
         consumer.assign(partitions);
     }
 
+    /** Every rollout's latest state, after a {@link #catchUp}. */
+    public Map<RolloutKey, RolloutState> readAll() {
+        catchUp();
+        return Map.copyOf(states);
+    }
+
     /**
-     * Reads to the current end, and gives every rollout's latest state. Only that one is decoded, unless a rollout's
-     * last record is garbage.
+     * Reads to the current end, and gives the last change of each rollout that had one. Only that one is decoded, unless
+     * a rollout's last record is garbage.
      *
      * @throws TimeoutException when Kafka stops answering
      */
-    public Map<RolloutKey, RolloutState> readAll() {
+    public List<Change> catchUp() {
+        Map<RolloutKey, Change> latest = new HashMap<>();
+        java.util.function.Consumer<Change> keep = change -> latest.put(change.key(), change);
         Map<TopicPartition, Long> starts = new HashMap<>();
         partitions.forEach(partition -> starts.put(partition, consumer.position(partition, PATIENCE)));
         try {
-            if (!applyLastRecords()) {
+            if (!readLastRecords(keep)) {
                 starts.forEach(consumer::seek);
-                readToEnd(record -> read(record).ifPresent(this::apply));
+                readToEnd(record -> read(record).ifPresent(keep));
             }
         } catch (RuntimeException kafkaOrRegistryIsAway) {
             starts.forEach(consumer::seek);
             throw kafkaOrRegistryIsAway;
         }
-        return Map.copyOf(states);
+        latest.values().forEach(this::apply);
+        return List.copyOf(latest.values());
     }
 
     /** False if some rollout's last record is garbage, which hides the state before it. */
-    private boolean applyLastRecords() {
+    private boolean readLastRecords(java.util.function.Consumer<Change> action) {
         Map<String, ConsumerRecord<String, byte[]>> last = new HashMap<>();
         readToEnd(record -> last.put(String.valueOf(record.key()), record));
         for (var entry : last.entrySet()) {
@@ -73,7 +82,7 @@ public final class StateReader implements AutoCloseable {
             if (change.isEmpty() && RolloutKey.parse(entry.getKey()).isPresent()) {
                 return false;
             }
-            change.ifPresent(this::apply);
+            change.ifPresent(action);
         }
         return true;
     }
@@ -94,7 +103,7 @@ public final class StateReader implements AutoCloseable {
         }
     }
 
-    /** The changes since the last call of either method, after waiting at most this long for one. */
+    /** The changes since the last read, after waiting at most this long for one. */
     public List<Change> poll(Duration timeout) {
         ConsumerRecords<String, byte[]> records = consumer.poll(timeout);
         List<Change> changes = new ArrayList<>();

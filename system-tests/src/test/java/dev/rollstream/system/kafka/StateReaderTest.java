@@ -10,6 +10,7 @@ import dev.rollstream.schemas.Topic;
 import dev.rollstream.schemas.avro.Phase;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.config.ConfigResource;
@@ -33,6 +34,28 @@ class StateReaderTest {
             assertThat(reader.readAll()).isEqualTo(Map.of(States.key(game), complete));
             assertThat(config.get("segment.ms").value()).isEqualTo("600000");
             assertThat(config.get("segment.bytes").value()).isEqualTo("8388608");
+        }
+    }
+
+    @Test
+    void catchingUpGivesOnlyTheLastChangeOfEachRolloutThatHadOne(TestKafka kafka) {
+        var game = States.of("default", "game");
+        var complete = States.of("default", "game");
+        complete.setPhase(Phase.Complete);
+        var gone = States.of("default", "gone");
+        try (var session = KafkaSession.open(kafka.newSettings());
+                var reader = new StateReader(session)) {
+            States.publish(session, game, gone, States.of("default", "quiet"));
+            assertThat(reader.catchUp()).hasSize(3);
+
+            States.publish(session, game, complete);
+            States.publish(session, States.key(gone).toString(), null);
+
+            assertThat(reader.catchUp())
+                    .containsExactlyInAnyOrder(
+                            new StateReader.Change(States.key(game), Optional.of(complete)),
+                            new StateReader.Change(States.key(gone), Optional.empty()));
+            assertThat(reader.catchUp()).isEmpty();
         }
     }
 
