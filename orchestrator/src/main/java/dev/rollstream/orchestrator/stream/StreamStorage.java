@@ -40,7 +40,7 @@ final class StreamStorage implements RolloutStore {
 
     @Override
     public EntryStore entries(RolloutKey key, FactKind kind) {
-        return new PrefixShelf(key + "/" + kind + "/");
+        return new ScopeEntries(new ObjectCache.Scope(key, kind));
     }
 
     @Override
@@ -88,18 +88,19 @@ final class StreamStorage implements RolloutStore {
                 stored.getName(), stored.getVersion(), stored.getSnapshot(), Facts.fromAvro(stored.getObject()));
     }
 
-    private final class PrefixShelf implements EntryStore {
+    private final class ScopeEntries implements EntryStore {
+        private final ObjectCache.Scope scope;
         private final String prefix;
 
-        PrefixShelf(String prefix) {
-            this.prefix = prefix;
+        ScopeEntries(ObjectCache.Scope scope) {
+            this.scope = scope;
+            this.prefix = scope.rollout() + "/" + scope.kind() + "/";
         }
 
         @Override
         public @Nullable LedgerEntry get(String id) {
-            String key = prefix + id;
-            byte[] cached = cache.get(key);
-            byte[] bytes = cached != null ? cached : objects.get(key);
+            byte[] cached = cache.get(scope, id);
+            byte[] bytes = cached != null ? cached : objects.get(prefix + id);
             return bytes == null ? null : entry(bytes);
         }
 
@@ -107,21 +108,20 @@ final class StreamStorage implements RolloutStore {
         public void put(String id, LedgerEntry entry) {
             var stored =
                     new StoredObject(entry.name(), entry.version(), entry.snapshot(), Facts.toAvroOrNull(entry.fact()));
-            String key = prefix + id;
             byte[] bytes = RecordSize.checked(OBJECT.write(stored));
-            objects.put(key, bytes);
+            objects.put(prefix + id, bytes);
             if (entry.fact() == null) {
                 // Nothing more is expected of a deleted object.
-                cache.remove(key);
+                cache.remove(scope, id);
             } else {
-                cache.put(key, bytes);
+                cache.put(scope, id, bytes);
             }
         }
 
         @Override
         public void remove(String id) {
             objects.put(prefix + id, null);
-            cache.remove(prefix + id);
+            cache.remove(scope, id);
         }
 
         @Override
