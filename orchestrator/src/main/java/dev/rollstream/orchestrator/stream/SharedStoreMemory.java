@@ -17,6 +17,9 @@ public final class SharedStoreMemory implements RocksDBConfigSetter {
     private static final int SHARD_BITS = 2;
     private static final double INDEX_AND_FILTER_SHARE = 0.2;
 
+    /** With RocksDB's 4, a large store rewrites much of itself after each small write buffer. */
+    private static final int SORTED_RUNS = 10;
+
     static {
         RocksDB.loadLibrary();
     }
@@ -37,6 +40,7 @@ public final class SharedStoreMemory implements RocksDBConfigSetter {
         options.setMemtablePrefixBloomSizeRatio(0.02);
         options.setMemtableWholeKeyFiltering(true);
         options.setOptimizeFiltersForHits(false);
+        options.setLevel0FileNumCompactionTrigger(SORTED_RUNS);
     }
 
     /** The budget lasts as long as the process. */
