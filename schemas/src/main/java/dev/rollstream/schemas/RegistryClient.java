@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLHandshakeException;
 import org.apache.avro.Schema;
@@ -160,6 +161,12 @@ public final class RegistryClient implements WriterSchemas {
                     ? Kind.UNTRUSTED
                     : Kind.AWAY;
             throw new RegistryException(kind, "cannot reach the schema registry at " + base + " (" + why + ")", e);
+        } catch (CompletionException e) {
+            throw new RegistryException(
+                    Kind.UNTRUSTED,
+                    "cannot set up TLS for the schema registry (" + e.getMessage()
+                            + "): check Java's trust store, and any javax.net.ssl properties",
+                    e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new RegistryException("interrupted while waiting for the schema registry at " + base, e);

@@ -10,8 +10,10 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
+import javax.net.ssl.SSLContext;
 import org.apache.avro.Schema;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -48,6 +50,17 @@ class RegistryClientTest {
     @AfterEach
     void stop() {
         server.stop(0);
+    }
+
+    @Test
+    void aClientThatCannotSetUpTlsSaysWhy() throws Exception {
+        var broken = new RegistryClient(
+                URI.create("http://127.0.0.1:" + server.getAddress().getPort()),
+                Optional.of(SSLContext.getInstance("TLS")));
+
+        assertThatThrownBy(() -> broken.find(1))
+                .isInstanceOf(RegistryException.class)
+                .hasMessageContainingAll("not initialized", "javax.net.ssl");
     }
 
     @Test
