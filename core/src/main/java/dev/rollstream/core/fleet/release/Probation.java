@@ -30,7 +30,7 @@ record Probation(ReleaseSpec rules, CanaryProgress canary, CrashVerdict verdict,
     boolean isHeldByCrashes(long now) {
         LatestMatches latest =
                 view.revision(verdict.progress().target()).statistics().latestMatches();
-        return verdict.protocolsDiffer() && latest != null && now < latest.crashingUntil();
+        return verdict.protocolsDiffer() && latest != null && latest.areCrashingAt(now);
     }
 
     long endsAt() {

@@ -26,7 +26,7 @@ public record Troubles(
         ClosedJoins joins = view.closedJoins();
         Counts all = situation.census().whole().all();
         return new Troubles(
-                latest != null && now < latest.crashingUntil()
+                latest != null && latest.areCrashingAt(now)
                         ? new Crashing(serving, latest.crashed(), latest.matches(), latest.crashingSince())
                         : null,
                 joins != null && now < joins.lastsUntil() && all.held() > all.acceptingHeld() ? joins : null,

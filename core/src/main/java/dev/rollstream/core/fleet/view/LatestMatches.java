@@ -41,6 +41,10 @@ public record LatestMatches(
         return crashingSince == 0 ? 0 : lastCrashAt + QUIET_MILLIS;
     }
 
+    public boolean areCrashingAt(long now) {
+        return now < crashingUntil();
+    }
+
     private LatestMatches withRoomAt(long at) {
         return laterMatches >= FEWEST_PER_HALF && at >= laterSince + SHORTEST_HALF_MILLIS
                 ? new LatestMatches(laterMatches, laterCrashed, 0, 0, at, lastCrashAt, crashingSince)
@@ -51,7 +55,7 @@ public record LatestMatches(
         int more = isCrash ? 1 : 0;
         long matches = matches() + 1;
         long crashed = crashed() + more;
-        boolean goesOn = at < crashingUntil() && 10 * crashed > matches;
+        boolean goesOn = areCrashingAt(at) && 10 * crashed > matches;
         boolean begins = isCrash && 4 * crashed >= matches + 9;
         return new LatestMatches(
                 earlierMatches,
