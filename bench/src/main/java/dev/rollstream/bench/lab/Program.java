@@ -55,13 +55,14 @@ public final class Program implements AutoCloseable {
 
     /** Of all its threads, live or ended, but the JIT compiler's, whose work ends in a service that runs for days. */
     public double cpuSeconds() throws IOException {
-        long nanos = process.info().totalCpuDuration().orElseThrow().toNanos();
+        return process.info().totalCpuDuration().orElseThrow().toNanos() / 1e9 - cpuSecondsOfThreads("Compiler");
+    }
+
+    /** Of the live threads that have this in their names, of which Linux keeps 15 characters. */
+    public double cpuSecondsOfThreads(String named) throws IOException {
         try (Stream<Path> threads = Files.list(proc("task"))) {
-            for (Path thread : threads.toList()) {
-                nanos -= compilingNanos(thread);
-            }
+            return threads.mapToLong(thread -> cpuNanos(thread, named)).sum() / 1e9;
         }
-        return nanos / 1e9;
     }
 
     /** After a full collection. What fills the heap is left beside the log. */
@@ -99,10 +100,10 @@ public final class Program implements AutoCloseable {
         process.destroyForcibly().onExit().join();
     }
 
-    private static long compilingNanos(Path thread) {
+    private static long cpuNanos(Path thread, String named) {
         try {
             String schedule = Files.readString(thread.resolve("schedstat"));
-            return Files.readString(thread.resolve("comm")).contains("Compiler")
+            return Files.readString(thread.resolve("comm")).contains(named)
                     ? Long.parseLong(schedule.substring(0, schedule.indexOf(' ')))
                     : 0;
         } catch (IOException itHasJustEnded) {

@@ -36,7 +36,11 @@ public final class Report {
         return String.format(Locale.ROOT, "%,.1f", value);
     }
 
+    public static String hundredths(double value) {
+        return String.format(Locale.ROOT, "%.2f", value);
+    }
+
     public static String ratio(double value, double baseline) {
-        return String.format(Locale.ROOT, "%.2f", value / baseline);
+        return hundredths(value / baseline);
     }
 }

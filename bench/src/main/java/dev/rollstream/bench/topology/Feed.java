@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Feed implements AutoCloseable {
     /** What the reader took for one backlog. */
-    record Cost(double seconds, double cpuSeconds) {}
+    record Cost(double seconds, double cpuSeconds, double streamsCpuSeconds) {}
 
     private final Installation installation;
     private final KafkaSession session;
@@ -117,13 +117,19 @@ final class Feed implements AutoCloseable {
     Cost release(Program reader) throws Exception {
         producer.flush();
         double cpuBefore = reader.cpuSeconds();
+        // Kafka Streams names its threads after the application, which begins with the prefix.
+        String streams = session.settings().topicPrefix();
+        double streamsCpuBefore = reader.cpuSecondsOfThreads(streams);
         long start = System.nanoTime();
         producer.commitTransaction();
         Checks.await("the backlog to clear", Duration.ofMillis(25), () -> {
             reader.requireAlive();
             return installation.hasConsumed(ends);
         });
-        var cost = new Cost(Report.secondsSince(start), reader.cpuSeconds() - cpuBefore);
+        var cost = new Cost(
+                Report.secondsSince(start),
+                reader.cpuSeconds() - cpuBefore,
+                reader.cpuSecondsOfThreads(streams) - streamsCpuBefore);
         producer.beginTransaction();
         return cost;
     }

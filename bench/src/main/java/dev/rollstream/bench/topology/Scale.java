@@ -8,6 +8,7 @@ import dev.rollstream.bench.lab.Report;
 import dev.rollstream.bench.lab.Sizes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 
 /**
  * An orchestrator's time and memory for the estate, beside another's for ten times as many rollouts, servers and events.
@@ -23,7 +24,8 @@ public final class Scale {
 
     private static final int EVENTS_PER_FLEET = 100;
 
-    private record Cost(double seconds, double cpuSeconds, double heapMib, double residentMib) {}
+    private record Cost(
+            double seconds, double streamsCpuSeconds, double cpuSeconds, double heapMib, double residentMib) {}
 
     private static final class Estate {
         private final Installation installation;
@@ -51,12 +53,17 @@ public final class Scale {
 
         Cost meanCost() throws Exception {
             var cost = new Cost(
-                    costs.stream().mapToDouble(Feed.Cost::seconds).average().orElseThrow(),
-                    costs.stream().mapToDouble(Feed.Cost::cpuSeconds).average().orElseThrow(),
+                    mean(Feed.Cost::seconds),
+                    mean(Feed.Cost::streamsCpuSeconds),
+                    mean(Feed.Cost::cpuSeconds),
                     orchestrator.liveHeapMib(),
                     orchestrator.peakResidentMib());
             Folding.verify(installation, feed, fleets);
             return cost;
+        }
+
+        private double mean(ToDoubleFunction<Feed.Cost> figure) {
+            return costs.stream().mapToDouble(figure).average().orElseThrow();
         }
     }
 
@@ -96,7 +103,8 @@ public final class Scale {
                 "Scale: the mean of backlogs of " + EVENTS_PER_FLEET + " events for each rollout",
                 "",
                 "Seconds",
-                "CPU, s",
+                "Stream thread's CPU, s",
+                "All CPU, s",
                 "Live heap, MiB",
                 "Peak resident, MiB");
         row(sizes.estate(), small);
@@ -104,6 +112,7 @@ public final class Scale {
         Report.row(
                 "Ratio",
                 Report.ratio(large.seconds(), small.seconds()),
+                Report.ratio(large.streamsCpuSeconds(), small.streamsCpuSeconds()),
                 Report.ratio(large.cpuSeconds(), small.cpuSeconds()),
                 Report.ratio(large.heapMib(), small.heapMib()),
                 Report.ratio(large.residentMib(), small.residentMib()));
@@ -112,8 +121,9 @@ public final class Scale {
     private static void row(String name, Cost cost) {
         Report.row(
                 name,
-                Report.tenths(cost.seconds()),
-                Report.tenths(cost.cpuSeconds()),
+                Report.hundredths(cost.seconds()),
+                Report.hundredths(cost.streamsCpuSeconds()),
+                Report.hundredths(cost.cpuSeconds()),
                 Report.whole(cost.heapMib()),
                 Report.whole(cost.residentMib()));
     }
