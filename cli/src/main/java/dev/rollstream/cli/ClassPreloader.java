@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.rollstream.cli.status.StateText;
+import dev.rollstream.runtime.Daemons;
 import dev.rollstream.runtime.NonCreatingClients;
 import dev.rollstream.schemas.AvroTypes;
 import dev.rollstream.schemas.Json;
@@ -106,6 +107,7 @@ final class ClassPreloader {
         for (String jar : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
             loadPackagesOf(jar);
         }
+        Daemons.stopHttpClients();
         System.exit(0);
     }
 

@@ -6,6 +6,7 @@ import dev.rollstream.cli.options.Environment;
 import dev.rollstream.cli.options.LogOptions;
 import dev.rollstream.cli.terminal.Logging;
 import dev.rollstream.cli.terminal.Text;
+import dev.rollstream.runtime.Daemons;
 import dev.rollstream.runtime.SetupException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -54,7 +55,9 @@ public final class Rollstream {
         });
         // System.out would hide a closed pipe from those who write to it.
         var out = new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8);
-        System.exit(run(out, new PrintWriter(System.err, true, UTF_8), arguments));
+        int status = run(out, new PrintWriter(System.err, true, UTF_8), arguments);
+        Daemons.stopHttpClients();
+        System.exit(status);
     }
 
     /** Gives the exit status: 1 when something around rollstream is wrong, and 2 when the arguments are. */

@@ -21,4 +21,14 @@ public final class Daemons {
         thread.setDaemon(true);
         return thread;
     }
+
+    /**
+     * Ends every HTTP client of the process, so call it last. The JVM's exit waits 300 ms for a thread that is in native
+     * code, and each client keeps one there. Java 17 has no way to close them.
+     */
+    public static void stopHttpClients() {
+        Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().endsWith("-SelectorManager"))
+                .forEach(Thread::interrupt);
+    }
 }

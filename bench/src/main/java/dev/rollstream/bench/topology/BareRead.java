@@ -1,6 +1,7 @@
 package dev.rollstream.bench.topology;
 
 import dev.rollstream.bench.lab.TopicScan;
+import dev.rollstream.runtime.Daemons;
 import dev.rollstream.runtime.KafkaSession;
 import dev.rollstream.runtime.KafkaSettings;
 import dev.rollstream.schemas.Topic;
@@ -19,5 +20,6 @@ public final class BareRead {
             TopicScan.read(session, session.name(Topic.JOURNAL), record -> records[0]++);
             System.out.println(records[0]);
         }
+        Daemons.stopHttpClients();
     }
 }
