@@ -5,6 +5,7 @@ import dev.rollstream.schemas.RolloutKey;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,9 @@ final class ObjectCache {
     /** The map's node, and the headers of the key and the value. */
     private static final int OVERHEAD_BYTES = 100;
 
+    /** A scope with its names, and its map with the smallest table. */
+    private static final int SCOPE_BYTES = 500;
+
     private final Map<Scope, Map<String, byte[]>> scopes = new LinkedHashMap<>();
     private long freeBytes;
 
@@ -33,26 +37,31 @@ final class ObjectCache {
     }
 
     void put(Scope scope, String id, byte[] value) {
-        Map<String, byte[]> values = scopes.computeIfAbsent(scope, first -> new HashMap<>());
+        Map<String, byte[]> values = scopes.computeIfAbsent(scope, first -> {
+            freeBytes -= SCOPE_BYTES;
+            return new HashMap<>();
+        });
         // A plain put would write to the old entry.
         freeBytes += size(id, values.remove(id)) - size(id, value);
         values.put(id, value);
         while (freeBytes < 0) {
-            dropOldestScope();
+            drop(scopes.keySet().iterator().next());
         }
     }
 
     void remove(Scope scope, String id) {
-        scopes.computeIfPresent(scope, (same, values) -> {
+        Map<String, byte[]> values = scopes.get(scope);
+        if (values != null) {
             freeBytes += size(id, values.remove(id));
-            return values.isEmpty() ? null : values;
-        });
+            if (values.isEmpty()) {
+                drop(scope);
+            }
+        }
     }
 
-    private void dropOldestScope() {
-        var oldest = scopes.values().iterator();
-        oldest.next().forEach((id, value) -> freeBytes += size(id, value));
-        oldest.remove();
+    private void drop(Scope scope) {
+        Objects.requireNonNull(scopes.remove(scope)).forEach((id, value) -> freeBytes += size(id, value));
+        freeBytes += SCOPE_BYTES;
     }
 
     private static long size(String id, byte @Nullable [] value) {

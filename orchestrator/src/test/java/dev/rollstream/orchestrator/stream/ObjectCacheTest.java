@@ -60,6 +60,19 @@ class ObjectCacheTest {
         assertThat(held(SERVERS)).isEmpty();
     }
 
+    @Test
+    void manyScopesOfOneTinyObjectAreCountedTooAndGiveBackAllTheirRoom() {
+        List<Scope> many = IntStream.range(0, 200)
+                .mapToObj(number -> new Scope(RolloutKey.fleet("eu", "games", "game-" + number), FactKind.SET))
+                .toList();
+        many.forEach(scope -> roomForThree.put(scope, "gs-0", new byte[1]));
+        assertThat(many.stream().filter(scope -> !held(scope).isEmpty())).hasSizeBetween(50, 70);
+
+        many.forEach(scope -> roomForThree.remove(scope, "gs-0"));
+        put(SERVERS, 0, 1, 2);
+        assertThat(held(SERVERS)).containsExactly(0, 1, 2);
+    }
+
     private void put(Scope scope, int... objects) {
         IntStream.of(objects).forEach(i -> roomForThree.put(scope, "gs-" + i, new byte[10_000]));
     }
