@@ -100,9 +100,15 @@ final class StateFeed implements KafkaSupervisor.Worker {
         return Optional.empty();
     }
 
+    /** It waits for its thread, since a change applied after the next session's first reading would stay. */
     @Override
     public void close() {
         thread.interrupt();
         histories.readFrom(null);
+        try {
+            thread.join();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 }
