@@ -29,6 +29,7 @@ final class Folding {
             });
         }
         Checks.requireEqual("changes in the journal", feed.changes(), Journal.changes(session));
+        FreshView.verify(session);
     }
 
     private static boolean counts(@Nullable RolloutState state, BenchFleet fleet) {
