@@ -24,10 +24,13 @@ class DaemonsTest {
 
             Daemons.stopHttpClients();
 
-            for (Thread thread : started) {
-                thread.join();
+            try {
+                for (Thread thread : started) {
+                    thread.join();
+                }
+            } finally {
+                Reference.reachabilityFence(client);
             }
-            Reference.reachabilityFence(client);
             System.exit(started.isEmpty() ? 1 : 0);
         }
     }
